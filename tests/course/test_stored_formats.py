@@ -1,6 +1,7 @@
 """Every later release must open what earlier ones wrote. Never regenerate a `format-*` folder.
 
 `format-1/` and `format-2/` are the quiz, with one student's written marks typed in.
+`format-2-marked/` is the quiz as version 1.1.0 left it, with each kind of entry and of note.
 `format-1-platforms/` is what version 1.0.0 made of each download in `downloads.py`.
 """
 
@@ -47,6 +48,25 @@ def test_grades_in_format_2_are_kept(quiz, tmp_path):
     }
     page = (out / "feedback" / "leeann_108.html").read_text("utf-8")
     assert "Clear." in page and "Do not round." in page and "<math" in page
+
+
+@pytest.mark.parametrize("grades_again", [False, True])
+def test_every_entry_in_format_2_is_kept_and_held_marks_stay_held(quiz, tmp_path, grades_again):
+    out = shutil.copytree(HERE / "format-2-marked", tmp_path / "out")
+    before, batch = read_grades(out), (out / "handed-in.zip").rename(tmp_path / "in.zip")
+    export = (out / "export.csv").rename(tmp_path / "export.csv")
+    uploaded = (out / "gradebook.csv").rename(tmp_path / "uploaded.csv")
+    rows = grade(quiz, batch if grades_again else None, out, "--gradebook", str(export))
+    kept = ("status", "score", "double-test", "half-test", "essay", "adjustment", "comment", "Room")
+    assert rows.keys() == before.keys()
+    for name, row in rows.items():
+        assert [row[column] for column in kept] == [before[name][column] for column in kept]
+    assert (out / "gradebook.csv").read_bytes() == uploaded.read_bytes()
+    assert "changed" in rows["changedcy_103"]["note"]
+    assert "half-test was 3" in rows["overruledoz_104"]["note"]
+    page = (out / "feedback" / "lateli_101.html").read_text("utf-8")
+    assert "Two days late; 잘했어요." in page and "Do not round." in page
+    assert "data:image/png" in (out / "written.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize("adds_up_first", [False, True])

@@ -1,13 +1,16 @@
-"""The inputs from which the fixtures of 1.0.0 were made. Changing one breaks its fixture."""
+"""The inputs from which the fixtures were made. Changing one breaks its fixture."""
 
 import json
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
+import pytest
 
 import cartlab as cl
 
-FIXTURES = Path(__file__).parent / "1.0.0"
+FIXTURES = Path(__file__).parent
+RELEASES = ("1.0.0", "1.1.0")
 SEEDS = (0, 1, 7)
 
 
@@ -17,6 +20,16 @@ def table(name):
     X = X.iloc[:, :4] if name.startswith("cancer") else X
     X = X.to_numpy() if name.endswith("-array") else X
     return X[::3], y[::3], X[1::9], y[1::9]
+
+
+def moved(name, changes):
+    """Return a training row for each [row, column, value], with that value put in that column."""
+    X = table(name)[0]
+    rows = pd.DataFrame(X).iloc[[row for row, _, _ in changes]].reset_index(drop=True)
+    rows = rows.astype(dict.fromkeys(rows.select_dtypes("number"), float))
+    for row, (_, column, value) in enumerate(changes):
+        rows.iloc[row, column] = value
+    return rows if isinstance(X, pd.DataFrame) else rows.to_numpy()
 
 
 def labels():
@@ -49,6 +62,22 @@ def sampled(y, seed):
     return [" ".join(map(str, each)) for each in found]
 
 
-def pinned(name):
+def pinned(release, name):
     """Return the contents of a JSON fixture."""
-    return json.loads((FIXTURES / name).read_text(encoding="utf-8"))
+    return json.loads((FIXTURES / release / name).read_text(encoding="utf-8"))
+
+
+def each_release(since=RELEASES[0]):
+    """Run a test for each release, from the first that has its fixture."""
+    return pytest.mark.parametrize("release", RELEASES[RELEASES.index(since) :])
+
+
+def each_entry(name, since=RELEASES[0], having=None):
+    """Run a test for each `kind` and its `old` entry in a JSON fixture, in each release."""
+    entries = [
+        pytest.param(release, kind, old, id=f"{release}-{kind}")
+        for release in RELEASES[RELEASES.index(since) :]
+        for kind, old in pinned(release, name).items()
+        if having is None or having in old
+    ]
+    return pytest.mark.parametrize(("release", "kind", "old"), entries)

@@ -1,4 +1,4 @@
-"""A notebook handed out with 1.0.0, and solved, earns every automatic mark."""
+"""A notebook handed out with any release, and solved, earns every automatic mark."""
 
 import zipfile
 
@@ -7,11 +7,13 @@ import pytest
 from cartlab.course.assignment import Assignment
 from tests.course.classroom import grade, hand_in
 from tests.homework.leaks import ROOT
+from tests.released.cases import each_release
 
 
+@each_release()
 @pytest.mark.parametrize("name", [f"hw{number}" for number in range(1, 7)])
-def test_it_earns_forty_marks_with_or_without_its_ids(name, tmp_path):
-    with zipfile.ZipFile(ROOT / "homework" / "solved-1.0.0.zip") as solved:
+def test_it_earns_forty_marks_with_or_without_its_ids(release, name, tmp_path):
+    with zipfile.ZipFile(ROOT / "homework" / f"solved-{release}.zip") as solved:
         files = {file: solved.read(f"{name}/{file}") for file in ("intact.ipynb", "bare.ipynb")}
     rows = grade(Assignment.find(ROOT, name), hand_in(tmp_path / "in", files), tmp_path / "out")
     assert {student: (row["status"], row["score"]) for student, row in rows.items()} == {
