@@ -11,7 +11,8 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 
-from cartlab.columns import check_choice, check_number, random_generator
+from cartlab import draws
+from cartlab.columns import check_choice, check_number
 from cartlab.estimator import Classifier, Regressor
 from cartlab.progress import progress
 from cartlab.trees.engine import Grower
@@ -77,9 +78,9 @@ class Forest(TreeParameters):
         """
         most = min(grower.batch_size, 50)
         sizes = [min(most, self.n_estimators - done) for done in range(0, self.n_estimators, most)]
-        streams = random_generator(self.random_state).spawn(len(sizes))
+        streams = draws.streams(self.random_state, len(sizes))
 
-        def grow_batch(size: int, rng: np.random.Generator) -> list[tuple[FittedTree, Any]]:
+        def grow_batch(size: int, rng: np.random.RandomState) -> list[tuple[FittedTree, Any]]:
             counts = np.array([self._draw(grower.training.weights, rng) for _ in range(size)])
             out_of_bag = [np.flatnonzero(drawn == 0) for drawn in counts]
             return list(zip(grower.grow(counts, rng), out_of_bag, strict=True))
@@ -92,10 +93,10 @@ class Forest(TreeParameters):
         finally:
             pool.shutdown(cancel_futures=True)  # An interrupt should not wait for every batch.
 
-    def _draw(self, weights: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    def _draw(self, weights: np.ndarray, rng: np.random.RandomState) -> np.ndarray:
         """Return how often each row is drawn. Rows without weight are not in the draw."""
         rows = weights.nonzero()[0]
-        drawn = rng.choice(rows, len(rows)) if self.bootstrap else rows
+        drawn = rows[draws.integers(rng, len(rows), len(rows))] if self.bootstrap else rows
         return np.bincount(drawn, minlength=len(weights))
 
     def _estimate(self, X: Any) -> np.ndarray:
@@ -119,7 +120,7 @@ class Forest(TreeParameters):
     def _check_parameters(self) -> None:
         check_number("n_estimators", self.n_estimators, low=1, whole=True)
         check_choice("bootstrap", self.bootstrap, [True, False])
-        random_generator(self.random_state)
+        draws.random_bits(self.random_state)
         if self.n_jobs is not None:
             check_number("n_jobs", self.n_jobs, whole=True)
             if self.n_jobs == 0:

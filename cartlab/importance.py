@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cartlab.columns import check_number, random_generator
+from cartlab import draws
+from cartlab.columns import check_number
 from cartlab.columns.containers import as_frame
 from cartlab.metrics.display import TextTable
 
@@ -35,7 +36,7 @@ def permutation_importance(
     if not (scoring is None or callable(scoring)):
         raise ValueError(f"scoring must be a function of (model, X, y), not {scoring!r}.")
     score = scoring or (lambda model, X, y: model.score(X, y))
-    frame, rng = as_frame(X), random_generator(random_state)
+    frame, rng = as_frame(X), draws.stream(random_state)
     baseline = score(model, X, y)
     falls = np.empty((frame.shape[1], n_repeats))
     for j, repeat in np.ndindex(falls.shape):

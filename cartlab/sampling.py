@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cartlab.columns import check_number, random_generator, read_labels, warn, warn_of_order
+from cartlab import draws
+from cartlab.columns import check_number, read_labels, warn, warn_of_order
 from cartlab.columns.containers import distinct, factorize, holds_numbers
 from cartlab.columns.targets import is_quantity
 
@@ -85,7 +86,7 @@ def _hold_out(
 
 def _shuffled(labels: pd.Series, random_state: int | None, stratify: Any) -> np.ndarray:
     """Return the row numbers in random order, class by class if stratified."""
-    lots = random_generator(random_state).random(len(labels))
+    lots = draws.stream(random_state).random(len(labels))
     is_given = np.ndim(stratify) > 0
     if is_given:
         labels = read_labels(stratify, "stratify", len(labels))

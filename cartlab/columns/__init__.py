@@ -9,7 +9,7 @@ from cartlab.columns.features import (
     require_numbers,
 )
 from cartlab.columns.messages import warn
-from cartlab.columns.parameters import check_choice, check_number, random_generator
+from cartlab.columns.parameters import check_choice, check_number
 from cartlab.columns.targets import (
     check_same_kind,
     read_binary,
@@ -27,7 +27,6 @@ __all__ = [
     "check_choice",
     "check_number",
     "check_same_kind",
-    "random_generator",
     "read_binary",
     "read_classes",
     "read_features",

@@ -5,8 +5,6 @@ from collections.abc import Iterable
 from numbers import Integral, Real
 from typing import Any
 
-import numpy as np
-
 from cartlab.columns.messages import listing, show
 
 
@@ -41,10 +39,3 @@ def check_choice(name: str, value: Any, choices: Iterable[Any]) -> None:
     choices = list(choices)
     if value not in choices:
         raise ValueError(f"{name} must be one of {listing(choices, 20)}, not {show(value)}.")
-
-
-def random_generator(random_state: Any) -> np.random.Generator:
-    """Return the random numbers of a seed, fresh ones for None, or a Generator as it is."""
-    if not isinstance(random_state, np.random.Generator | None):
-        check_number("random_state", random_state, low=0, whole=True)
-    return np.random.default_rng(random_state)

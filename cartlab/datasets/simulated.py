@@ -6,7 +6,8 @@ Their recipes are known, so the lowest possible error rate, the Bayes error, is 
 import numpy as np
 import pandas as pd
 
-from cartlab.columns import check_number, random_generator
+from cartlab import draws
+from cartlab.columns import check_number
 
 # The digits for which each light of a seven-segment display is on.
 _LIGHTS = {
@@ -34,8 +35,8 @@ def digits(
     """
     check_number("n", n, low=1, whole=True)
     check_number("noise", noise, low=0, high=1)
-    rng = random_generator(random_state)
-    digit = rng.integers(10, size=n)
+    rng = draws.stream(random_state)
+    digit = draws.integers(rng, 10, n)
     meant = np.column_stack([np.isin(digit, lit_for) for lit_for in _LIGHTS.values()])
     shown = meant ^ (rng.random(meant.shape) < noise)
     return pd.DataFrame(shown.astype(int), columns=list(_LIGHTS)), pd.Series(digit, name="digit")
@@ -53,7 +54,8 @@ def waveform(n: int, random_state: int | None = 0) -> tuple[pd.DataFrame, pd.Ser
     ((300, 21), [1, 2, 3])
     """
     check_number("n", n, low=1, whole=True)
-    rng = random_generator(random_state)
+    # No mark depends on these waves, so they may use a Generator, whose draws NumPy may change.
+    rng = np.random.Generator(draws.random_bits(random_state))
     points = np.arange(1, 22)
     wave = rng.integers(3, size=n)
     peaks = np.array([(11, 15), (11, 7), (15, 7)])[wave]

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from cartlab.columns import check_choice, check_number, random_generator
+from cartlab import draws
+from cartlab.columns import check_choice, check_number
 from cartlab.metrics.proportions import UNDEFINED, Interval, exact_interval, tail, wilson_interval
 
 _CELLS = ("tp", "fp", "fn", "tn")
@@ -53,7 +54,7 @@ def _bootstrap(
         return UNDEFINED
     # Drawing n cases with replacement and counting them is one multinomial draw over the cells.
     proportions = [getattr(cm, cell) / cm.n for cell in _CELLS]
-    counts = random_generator(random_state).multinomial(cm.n, proportions, size=n_resamples)
+    counts = draws.stream(random_state).multinomial(cm.n, proportions, size=n_resamples)
     # With an array of counts in each cell, the matrix's own formula scores all resamples at once.
     resamples = copy.copy(cm)
     vars(resamples).update(zip(_CELLS, counts.T.astype(float), strict=True))

@@ -1,13 +1,31 @@
 """`cartlab grade` on each real assignment."""
 
+import inspect
 import json
+import zipfile
 
 import pytest
+from nbformat.v4 import new_code_cell
 
 from cartlab.course.recognise import recognise
 from cartlab.course.restore import restore
+from tests.changed_numpy import change_generator
 from tests.course.classroom import filled, grade, hand_in, nameless
-from tests.homework.leaks import SOURCES, leaks
+from tests.homework.leaks import ROOT, SOURCES, leaks
+
+RELEASED = sorted((ROOT / "homework").glob("solved-*.zip"))
+
+
+def with_changed_numpy(assignment, content):
+    """Return the notebook with a first cell that changes the numbers of NumPy's Generator."""
+    notebook = json.loads(content)
+    cells = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
+    answer = next(cell for cell in cells if cell["id"] in assignment.blanks)
+    # This answer loses its marks unless the change has reached the code that is marked.
+    is_changed = "assert np.random.default_rng(0).integers(10**6) != 850624\n"
+    answer["source"] = is_changed + "".join(answer["source"])
+    change = new_code_cell(f"{inspect.getsource(change_generator)}\nchange_generator()")
+    return notebook | {"cells": [change, *notebook["cells"]]}
 
 
 @pytest.fixture(scope="module")
@@ -24,6 +42,9 @@ def graded(assignment, answers, tmp_path_factory):
     files |= {
         f"other-{path.name}": path.read_bytes() for path in SOURCES if path != assignment.path
     }
+    kept = [zipfile.Path(path, f"{assignment.name}/intact.ipynb") for path in RELEASED]
+    for number, path in enumerate([assignment.path, *kept]):
+        files[f"changed-{number}.ipynb"] = with_changed_numpy(assignment, path.read_bytes())
     root = tmp_path_factory.mktemp(assignment.name)
     return grade(assignment, hand_in(root / "in", files), root / "out"), root / "out"
 
@@ -35,6 +56,13 @@ def test_right_answers_earn_every_automatic_mark_and_a_blank_none(assignment, gr
     assert float(rows["mistaken"]["score"]) < full
     assert (rows["blank"]["status"], rows["blank"]["score"]) == ("blank", "0")
     assert rows["solution"]["status"] == "awaiting marks"
+
+
+def test_a_change_to_numpys_random_numbers_costs_no_solution_a_mark(graded):
+    """Neither today's solution, nor that of a notebook which an earlier release handed out."""
+    rows, _ = graded
+    scores = [row["score"] for name, row in rows.items() if name.startswith("changed-")]
+    assert RELEASED and scores == [rows["solution"]["score"]] * (1 + len(RELEASED))
 
 
 def test_another_assignment_is_not_taken_for_this_one(graded):

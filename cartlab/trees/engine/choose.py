@@ -6,6 +6,7 @@ for every node, it has only one column.
 
 import numpy as np
 
+from cartlab import draws
 from cartlab.trees.engine.histograms import scan_histograms
 from cartlab.trees.engine.search import AT_ONCE, Candidates, Search
 from cartlab.trees.engine.thresholds import scan_samples
@@ -13,11 +14,12 @@ from cartlab.trees.rounding import first_best
 from cartlab.trees.splits import STRIDE, Splits, take_listed
 
 
-def best_splits(search: Search, max_features: int, rng: np.random.Generator) -> Splits:
+def best_splits(search: Search, max_features: int, rng: np.random.RandomState | None) -> Splits:
     """Return each node's best split. Its score is minus infinity if the node cannot be split."""
     features = np.arange(len(search.features))[:, np.newaxis]
-    if max_features < len(features):  # In a forest, each node shuffles them and takes the first.
-        features = rng.permuted(features.T.repeat(len(search.level.nodes), axis=0), axis=1).T
+    if rng and max_features < len(features):
+        # In a forest, each node shuffles them and takes the first.
+        features = draws.permutations(rng, len(features), len(search.level.nodes))
     drawn, rest = features[:max_features], features[max_features:]
     found = find_candidates(search, drawn)
     splits = make_splits(search, drawn, found, first_best(found.gain)[np.newaxis])

@@ -39,15 +39,17 @@ class Grower:
         # Growing this many trees at once keeps NumPy busy when the table is small.
         self.batch_size = max(1, 2**16 // len(training.y))
 
-    def grow(self, counts: np.ndarray, seed: int | np.random.Generator = 0) -> list[FittedTree]:
+    def grow(
+        self, counts: np.ndarray, rng: np.random.RandomState | None = None
+    ) -> list[FittedTree]:
         """Grow unpruned trees from the root down, one level in each turn of the loop.
 
         On a first reading, think of one tree, for which `counts` is a single row of ones. Forests
         and cross-validation grow a batch of trees together. Then `counts`, (trees, rows), says how
-        often each tree uses each row. Only a forest uses the `seed`.
+        often each tree uses each row. Only a forest gives `rng`, to draw the candidates.
         """
         _keep_scratch_memory()
-        rng, training = np.random.default_rng(seed), self.training
+        training = self.training
         level = Level.roots(training.y, counts * training.weights)
         router = Router(self.features, training.max_surrogates)
         presorted = Presorted(self.features, level) if self._can_presort(len(counts)) else None
@@ -93,7 +95,7 @@ class Grower:
         return big_enough & mixed_enough & (depth != rules.max_depth)
 
     def _find_splits(
-        self, level: Level, order: np.ndarray | None, rng: np.random.Generator
+        self, level: Level, order: np.ndarray | None, rng: np.random.RandomState | None
     ) -> Splits:
         """Return the best split of each node, scored by its gain per unit of the node's weight."""
         target, found = self.training.target, []
