@@ -14,7 +14,9 @@ def test_agrees_with_scikit_learn(name, C):
     X, y = cl.datasets.load(name)
     X = cl.Standardizer().fit_transform(X)
     ours = cl.LogisticRegression(C=C).fit(X, y)
-    theirs = linear_model.LogisticRegression(C=C, solver="newton-cholesky", tol=1e-12).fit(X, y)
+    # A weight of C on every row is the same as C, whose name differs between versions.
+    theirs = linear_model.LogisticRegression(solver="newton-cholesky", tol=1e-12)
+    theirs.fit(X, y, sample_weight=np.full(len(y), C))
     assert_allclose(ours.coef_, theirs.coef_, atol=1e-6)
     assert_allclose(ours.intercept_, theirs.intercept_, atol=1e-6)
     assert_allclose(ours.predict_proba(X), theirs.predict_proba(X), atol=1e-7)
