@@ -36,6 +36,8 @@ sphinx:
       - sphinx_copybutton
       - sphinx_external_toc
       - sphinx.ext.autodoc
+      # It writes .nojekyll. Without that, a site published from a branch loses its _static folder.
+      - sphinx.ext.githubpages
       - sphinx.ext.mathjax
       - sphinx.ext.viewcode
       - sphinx-mathjax-offline

@@ -56,6 +56,11 @@ def test_the_site_has_the_pages_of_the_contents_and_no_others(site):
     assert pages - {"index", "search", "genindex"} == set(PAGES)
 
 
+def test_github_pages_is_told_not_to_run_jekyll(site):
+    """Jekyll drops the folders whose names start with an underscore, such as _static."""
+    assert (site / ".nojekyll").is_file()
+
+
 def published(site):
     """Yield the name and text of each file that comes from the book and not from its theme."""
     for path in site.rglob("*"):
