@@ -1,0 +1,41 @@
+"""A command in the docs can be pasted into any shell."""
+
+import re
+from pathlib import Path
+
+import nbformat
+import pytest
+from markdown_it import MarkdownIt
+
+ROOT = Path(__file__).parent.parent
+FOLDERS = [path for path in ROOT.glob("[a-z]*") if path.is_dir() and path.name != "node_modules"]
+DOCS = [
+    *ROOT.glob("*.md"),
+    *(path for folder in FOLDERS for path in folder.rglob("*.md")),
+    *(ROOT / "chapters").rglob("*.ipynb"),
+]
+SHELLS = {"", "text", "sh", "bash", "shell", "console", "bat", "powershell"}
+
+
+def markdown(path):
+    if path.suffix == ".md":
+        return path.read_text(encoding="utf-8")
+    cells = nbformat.read(path, as_version=4).cells
+    return "\n\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+
+
+def commented_commands(text):
+    blocks = (token for token in MarkdownIt().disable("inline").parse(text) if token.tag == "code")
+    lines = (line for each in blocks if each.info in SHELLS for line in each.content.splitlines())
+    return [line for line in lines if re.search(r"\S\s+#\s", line)]
+
+
+def test_no_command_carries_a_trailing_comment():
+    """The Command Prompt of Windows and the zsh of macOS pass it to the command as arguments."""
+    assert ROOT / "chapters" / "appendix" / "getting-started.md" in DOCS
+    assert {path: found for path in DOCS if (found := commented_commands(markdown(path)))} == {}
+
+
+@pytest.mark.parametrize(("language", "found"), [("sh", ["go  # why"]), ("python", [])])
+def test_a_trailing_comment_is_noticed_only_in_a_command(language, found):
+    assert commented_commands(f"```{language}\ngo\ngo  # why\n```") == found
