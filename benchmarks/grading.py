@@ -26,7 +26,7 @@ from typing import NamedTuple
 import nbformat
 import psutil
 
-from cartlab.course.assignment import Assignment
+from cartlab_grader.notebooks.assignment import Assignment
 
 ROOT = Path(__file__).resolve().parent.parent
 

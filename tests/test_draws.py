@@ -8,7 +8,7 @@ import pytest
 
 import cartlab as cl
 from cartlab import draws
-from tests.changed_numpy import change_generator
+from tests.support.changed_numpy import change_generator
 
 
 def test_a_seed_keeps_its_numbers():

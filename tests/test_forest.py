@@ -8,7 +8,7 @@ from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
 import cartlab as cl
 from cartlab import progress
-from tests.trees.walking import nodes_of, rules_of
+from tests.support.walking import nodes_of, rules_of
 
 FORESTS = {"heart": cl.ClassificationForest, "mpg": cl.RegressionForest}
 each_forest = pytest.mark.parametrize("name", FORESTS)

@@ -1,55 +1,19 @@
-"""The `cartlab` command. Each part imports its own tools, since students have no nbgrader."""
+"""The `cartlab` command. The grader adds its subcommands through an entry point."""
 
 import argparse
 import io
 import sys
 from collections.abc import Callable
+from importlib.metadata import entry_points
 from pathlib import Path
 
 from cartlab import __version__
-
-OUR_TABLES = ("gradebook.csv", "grades.csv")
 
 
 def copy(options: argparse.Namespace) -> None:
     from cartlab.course.copying import copy_course
 
     copy_course(options.folder)
-
-
-def release(options: argparse.Namespace) -> None:
-    from cartlab.course.assignment import Assignment
-
-    name, root = options.assignment, Path()
-    for assignment in [Assignment.find(root, name)] if name else Assignment.find_all(root):
-        print(f"Wrote {assignment.release(root)}")
-
-
-def grade(options: argparse.Namespace) -> None:
-    from cartlab.course.assignment import Assignment
-    from cartlab.course.export import read_export
-    from cartlab.course.grading import add_up, grade_class
-    from cartlab.course.marking import Grader
-    from cartlab.course.runner import Limits
-
-    assignment = Assignment.find(Path(), options.assignment)
-    out, path = options.out, options.gradebook
-    if options.column and not path:
-        raise ValueError("--column chooses a column of the export. Give --gradebook too.")
-    if path and path.resolve() in {(out / name).resolve() for name in OUR_TABLES}:
-        raise ValueError(f"Grading writes {path}. Give the export another name or folder.")
-    export = read_export(path, assignment.name, options.column) if path else None
-    if options.submissions is None:
-        add_up(assignment, out, export)
-    else:
-        grader = Grader(assignment, Limits(options.timeout, options.memory))
-        grade_class(grader, options.submissions, out, options.zip_encoding, options.jobs, export)
-
-
-def positive(text: str) -> int:
-    if not text.isdecimal() or int(text) == 0:
-        raise argparse.ArgumentTypeError(f"give a whole number above 0, not {text!r}")
-    return int(text)
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -66,30 +30,8 @@ def make_parser() -> argparse.ArgumentParser:
 
     add = command(copy, "write the chapters and homework into a folder, keeping your changes")
     add("folder", type=Path, metavar="DIR")
-
-    add = command(release, "instructors: make the student copies from homework/source")
-    add("assignment", nargs="?", help="such as hw1 (default: all)")
-
-    add = command(grade, "instructors: grade a class. Students' code runs with your rights")
-    add("assignment", help="such as hw1")
-    add(
-        "submissions",
-        type=Path,
-        nargs="?",
-        help="a folder or zip, with a folder or file per student; omit it to add up typed marks",
-    )
-    add("--out", type=Path, required=True, metavar="DIR", help="where grades and feedback go")
-    add(
-        "--gradebook",
-        type=Path,
-        metavar="EXPORT.csv",
-        help="your platform's export; writes gradebook.csv and feedback.zip to upload",
-    )
-    add("--column", metavar="HEADING", help="the export's column for these marks, if it is unclear")
-    add("--timeout", type=positive, default=30, metavar="SECONDS", help="per cell (default: 30)")
-    add("--memory", type=positive, default=2000, metavar="MB", help="per student (default: 2000)")
-    add("--jobs", type=positive, metavar="N", help="students at a time (default: one a core)")
-    add("--zip-encoding", default="utf-8", metavar="NAME", help="of a zip's names (default: utf-8)")
+    for entry in entry_points(group="cartlab.commands"):
+        entry.load()(command)
     return parser
 
 

@@ -8,14 +8,14 @@ import nbformat
 import pytest
 from markdown_it import MarkdownIt
 
-from cartlab.course.assignment import Assignment
 from cartlab.course.copying import copy_course
 from cartlab.course.edition import EXPLORER_NOTE, FIRST_PAGE, text_cell
-from cartlab.course.recognise import recognise
-from cartlab.course.written import added_text
-from tests.course.classroom import nameless
-from tests.homework.leaks import ROOT, SOURCES
+from cartlab_grader.notebooks.assignment import Assignment
+from cartlab_grader.notebooks.recognise import recognise
+from cartlab_grader.notebooks.written import added_text
 from tests.site.book import CHAPTERS, PAGES, each
+from tests.support.classroom import nameless
+from tests.support.leaks import ROOT, SOURCES
 
 SPHINX_MARKUP = r"^```\{|^:::|^ *\.\. [\w:]+::|^\(.*\)=$|\{[\w:]+\}`\w|:\w+:`|^ *:[\w-]+:| at 0x"
 

@@ -18,11 +18,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from cartlab.course.assignment import Assignment
-from cartlab.course.cells import Step
-from cartlab.course.isolation import isolated
-from cartlab.course.restore import restore
-from cartlab.course.shell import Shell
+from cartlab_grader.notebooks.assignment import Assignment
+from cartlab_grader.notebooks.restore import restore
+from cartlab_grader.running.isolation import isolated
+from cartlab_grader.running.shell import Shell
+from cartlab_grader.shared import Step
 
 
 class Memoriser:

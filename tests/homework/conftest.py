@@ -4,8 +4,8 @@ import tomllib
 
 import pytest
 
-from cartlab.course.assignment import Assignment
-from tests.homework.leaks import ROOT, SOURCES
+from cartlab_grader.notebooks.assignment import Assignment
+from tests.support.leaks import ROOT, SOURCES
 
 
 @pytest.fixture(scope="module", params=SOURCES, ids=lambda path: path.parent.name)

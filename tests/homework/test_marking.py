@@ -11,10 +11,10 @@ import sys
 import pytest
 from nbgrader.utils import is_grade, is_solution
 
-from cartlab.course.cells import Failure
-from cartlab.course.hints import BEGIN_HIDDEN, hint, is_hidden
-from cartlab.course.launcher import ENVIRONMENT
-from tests.homework.leaks import ROOT
+from cartlab_grader.notebooks.explanations import BEGIN_HIDDEN, hint, is_hidden
+from cartlab_grader.running.launcher import ENVIRONMENT
+from cartlab_grader.shared import Failure
+from tests.support.leaks import ROOT
 
 
 def is_answer(cell):

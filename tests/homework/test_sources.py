@@ -7,9 +7,9 @@ import nbformat
 from myst_parser.mdit_to_docutils.base import default_slugify
 from nbgrader.utils import is_grade, is_solution
 
-from cartlab.course.hints import is_hidden
-from cartlab.course.summary import to_teach
-from tests.homework.leaks import ROOT
+from cartlab_grader.notebooks.explanations import is_hidden
+from cartlab_grader.results.summary import to_teach
+from tests.support.leaks import ROOT
 
 
 def code_cells(assignment):

@@ -7,7 +7,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbgrader.utils import is_grade, is_solution
 
-from tests.homework.leaks import ROOT, SOURCES, leaks, secrets_of
+from tests.support.leaks import ROOT, SOURCES, leaks, secrets_of
 
 COPIES = ROOT / "chapters" / "homework"
 

@@ -7,11 +7,11 @@ import zipfile
 import pytest
 from nbformat.v4 import new_code_cell
 
-from cartlab.course.recognise import recognise
-from cartlab.course.restore import restore
-from tests.changed_numpy import change_generator
-from tests.course.classroom import filled, grade, hand_in, nameless
-from tests.homework.leaks import ROOT, SOURCES, leaks
+from cartlab_grader.notebooks.recognise import recognise
+from cartlab_grader.notebooks.restore import restore
+from tests.support.changed_numpy import change_generator
+from tests.support.classroom import filled, grade, hand_in, nameless
+from tests.support.leaks import ROOT, SOURCES, leaks
 
 RELEASED = sorted((ROOT / "homework").glob("solved-*.zip"))
 

@@ -3,8 +3,8 @@
 import zipfile
 
 from cartlab.course.cli import main
-from tests.course.test_copying import EDITS, cells, change, opened, was_run
 from tests.released.cases import FIXTURES, each_release
+from tests.support.copies import EDITS, cells, change, opened, was_run
 
 
 def texts(path):

@@ -4,10 +4,10 @@ import zipfile
 
 import pytest
 
-from cartlab.course.assignment import Assignment
-from tests.course.classroom import grade, hand_in
-from tests.homework.leaks import ROOT
+from cartlab_grader.notebooks.assignment import Assignment
 from tests.released.cases import each_release
+from tests.support.classroom import grade, hand_in
+from tests.support.leaks import ROOT
 
 
 @each_release()

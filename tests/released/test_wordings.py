@@ -4,9 +4,9 @@ import shutil
 
 import nbformat
 
-from cartlab.course.assignment import Assignment
-from tests.course.classroom import grade, hand_in, set_quiz
+from cartlab_grader.notebooks.assignment import Assignment
 from tests.released.cases import FIXTURES, each_release, pinned
+from tests.support.classroom import grade, hand_in, set_quiz
 
 
 @each_release(since="1.1.0")

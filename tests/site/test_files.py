@@ -5,9 +5,9 @@ from functools import cache
 from html.parser import HTMLParser
 from urllib.parse import unquote, urlsplit
 
-from tests.homework.leaks import SOURCES as ASSIGNMENTS
-from tests.homework.leaks import leaks
 from tests.site.book import PAGES, ROOT, SOURCES, each
+from tests.support.leaks import SOURCES as ASSIGNMENTS
+from tests.support.leaks import leaks
 
 
 class Outline(HTMLParser):

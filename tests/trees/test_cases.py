@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import cartlab as cl
-from tests.trees.walking import rules_of
+from tests.support.walking import rules_of
 
 Y4 = np.array([0, 0, 1, 1])
 TREES = [cl.ClassificationTree, cl.RegressionTree]

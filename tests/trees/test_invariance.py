@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import cartlab as cl
-from tests.trees.walking import nodes_of, rules_of, shape_of
+from tests.support.walking import nodes_of, rules_of, shape_of
 
 CASES = {
     "heart": cl.ClassificationTree(),

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import cartlab as cl
-from tests.trees.walking import nodes_of, rules_of, subtrees
+from tests.support.walking import nodes_of, rules_of, subtrees
 
 COSTS = np.array([[0, 1, 5], [2, 0, 1], [1, 1, 0]])
 KINDS = {

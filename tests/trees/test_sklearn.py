@@ -9,7 +9,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import cartlab as cl
 from cartlab import cart
-from tests.trees.walking import nodes_of
+from tests.support.walking import nodes_of
 
 CRITERIA = ["gini", "entropy", "squared_error"]
 RULES = [

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import cartlab as cl
-from tests.trees.walking import rules_of, subtrees
+from tests.support.walking import rules_of, subtrees
 
 CASES = {
     "heart": (

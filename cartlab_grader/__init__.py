@@ -1,0 +1,13 @@
+"""`cartlab release` and `cartlab grade`, for instructors. They need the extra `teach`.
+
+Imports run down this list and never up:
+
+- `commands`: the subcommands and their options
+- `grading`: leads a class through every stage
+- `marking`: marks one student's work
+- `results/`: the records and their migrations, the table, the pages, and the files to upload
+- `platforms/`: a download, whose each file is, and a gradebook
+- `running/`: workers and their limits
+- `notebooks/`: an assignment; recognising and restoring a student's cells
+- `shared`: the data types that pass between the folders
+"""

@@ -1,0 +1,144 @@
+"""Mark one student's work."""
+
+import re
+from dataclasses import replace
+
+from cartlab import __version__
+from cartlab_grader.notebooks import explanations
+from cartlab_grader.notebooks.given import OUTDATED
+from cartlab_grader.notebooks.restore import Work, restore
+from cartlab_grader.platforms.files import Entry, Ungradable
+from cartlab_grader.platforms.students import is_late
+from cartlab_grader.platforms.submissions import Submission, choose_notebook
+from cartlab_grader.results.records import FORMAT, Record, digest, tests_digest
+from cartlab_grader.running import runner
+from cartlab_grader.shared import Failure
+
+UNANSWERED = Failure("not answered")
+DOCUMENTS = (".doc", ".docx", ".htm", ".html", ".hwp", ".md", ".odt", ".pdf", ".rtf", ".txt")
+
+
+def documents_among(submission: Submission) -> list[Entry]:
+    """Return the files that may hold a written answer. Blackboard's receipt is not one."""
+    return [
+        entry
+        for entry in submission
+        if str(entry).lower().endswith(DOCUMENTS)
+        and not re.search(r"\.ipynb|_attempt_[\d-]+\.txt$", str(entry).lower())
+    ]
+
+
+class Grader(runner.Runner):
+    """Marks submissions to one assignment."""
+
+    def lost(self, failures: dict[str, Failure]) -> float:
+        return sum(each.points for each in self.assignment.questions if each.name in failures)
+
+    def titles(self, names: list[str]) -> str:
+        return ", ".join(dict.fromkeys(f'"{self.assignment.title_of(name)}"' for name in names))
+
+    def remarks_on(self, work: Work, failures: dict[str, Failure]) -> list[str]:
+        """Say where the grader may differ from the student's own Jupyter."""
+        remarks = []
+        if work.changed:
+            remarks.append(
+                f"The student changed given code under {self.titles(work.changed)}. The original "
+                "code was run, together with any lines that they added."
+            )
+        for name, failure in failures.items():
+            where = self.titles([name])
+            if name.endswith("+added") and failure.kind != "NotImplementedError":
+                remarks.append(f"Code added to a given cell under {where} failed: {failure.kind}.")
+            if not self.lost(failures) or failure.kind in ("AssertionError", "NotImplementedError"):
+                continue
+            if failure.kind == "ModuleNotFoundError":
+                remarks.append(f"{failure.message}. Install it and grade again to run this code.")
+            elif failure.kind == "FileNotFoundError":
+                remarks.append(f"The code under {where} opens a file that is not here.")
+            if failure.skipped:
+                remarks.append(f"The shell command `{failure.skipped}` was not run.")
+        return list(dict.fromkeys(remarks))
+
+    def mark(self, record: Record, work: Work) -> Record:
+        """Run the work, and add its marks and hints to the record."""
+        failures = self.run(work.code)
+        if work.as_moved and self.lost(failures):
+            failures = min(failures, self.run(work.as_moved), key=self.lost)
+        failures = {name: each for name, each in failures.items() if not name.endswith(OUTDATED)}
+        marks, advice = (
+            {},
+            {name: explanations.explain(failure) for name, failure in failures.items()},
+        )
+        for test in (each for each in self.assignment.questions if not each.written):
+            failure = failures.get(test.name)
+            marks[test.name] = 0 if failure else test.points
+            if failure:
+                failure = failure if work.answers.get(test.answer_cell) else UNANSWERED
+                advice[test.name] = explanations.hint(test.source, failure)
+        stopped = {name: each.kind for name, each in failures.items() if each.kind in runner.LIMITS}
+        note = f"Stopped under {self.titles(list(stopped))}. Marks earned elsewhere are kept."
+        status, note = (next(iter(stopped.values())), note) if stopped else ("graded", "")
+        remarks = self.remarks_on(work, failures)
+        if any(each.kind == "ModuleNotFoundError" for each in failures.values()):
+            record = replace(record, fingerprint="")  # run it again, in case it is installed then
+        return replace(
+            record, status=status, note=note, marks=marks, hints=advice, run_remarks=remarks
+        )
+
+    def grade(self, key: str, submission: Submission, earlier: Record | None) -> Record:
+        """Return the student's record. The code is not run if `earlier` was for the same work."""
+        student, written = submission.student, {}
+        try:
+            file, cells, remarks = choose_notebook(self.assignment, submission)
+        except Ungradable as problem:
+            record, remarks = Record(self.assignment.name, "", *problem.args), []
+        else:
+            owner = submission.owners[file.parts[0]]
+            student, work = owner if owner.uid else student, restore(self.assignment, cells)
+            remarks += [f"{student.platform} says that this work was late."] * is_late(file)
+            documents = ", ".join(map(str, documents_among(submission)))
+            remarks += self.remarks_on_writing(work, documents)
+            written = {name: each.cells for name, each in work.written.items()}
+            # An answer that may be in another file must wait for a person, and not score 0.
+            answers = work.answers | {name: work.answers[name] or documents for name in written}
+            record = replace(self.result_of(work, earlier), file=str(file), answers=answers)
+        if earlier and earlier.identity.uid and not student.uid:
+            student = earlier.identity  # the instructor has put in a file under this name
+        elif earlier and earlier.format > 1 and earlier.student != student.name:
+            remarks.append(f"In an earlier batch this student was called {earlier.student}.")
+        remarks += [student.doubt] if student.doubt else []
+        record = replace(record, student=student.name, key=key, identity=student)
+        return replace(record, file_remarks=remarks, written=written)
+
+    def result_of(self, work: Work, earlier: Record | None) -> Record:
+        data = [path.read_bytes() for path in self.assignment.data_files]
+        inputs = (self.limits, self.assignment.questions, data, work)
+        fingerprint = digest(__version__, FORMAT, repr(inputs))
+        if earlier and earlier.fingerprint == fingerprint:
+            return earlier
+        record = Record(self.assignment.name, "", "blank", fingerprint=fingerprint)
+        record = replace(record, tests=tests_digest(self.assignment))
+        own = (step.source.strip() for step in work.code if step.owner == "student")
+        is_worked = any(work.answers.values()) or not set(own) <= self.assignment.texts
+        return self.mark(record, work) if is_worked or work.changed else record
+
+    def remarks_on_writing(self, work: Work, documents: str) -> list[str]:
+        remarks = []
+        for name, answer in work.written.items():
+            empty = f"The answer cell under {self.titles([name])} is empty"
+            if answer.is_misplaced:
+                remarks.append(f"{empty}. Text was found in another cell.")
+            elif documents and not answer.text:
+                remarks.append(f"{empty}. Look for the answer in {documents}.")
+        return remarks
+
+    def check_solution(self) -> None:
+        """Refuse to give a whole class zero because of this machine, or of a broken test."""
+        for name, failure in self.run(restore(self.assignment, self.assignment.cells).code).items():
+            advice = "A name that a hidden test sets is not kept for later cells. "
+            raise ValueError(
+                f"Nobody was graded, because the solution itself fails here in cell {name} "
+                f"({f'{failure.kind} {failure.message}'.strip()}). "
+                f"{advice * (failure.kind == 'NameError')}Run {self.assignment.path} "
+                "in Jupyter to see why, or raise --timeout or --memory."
+            )

@@ -1,0 +1,199 @@
+"""An assignment's source notebook, in nbgrader's layout, and the student copy made from it."""
+
+import copy
+import shutil
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader import preprocessors, utils
+
+from cartlab_grader.notebooks import wordings
+from cartlab_grader.notebooks.media import Medium, media_of
+
+SOURCES = Path("homework", "source")
+STUDENT_COPIES = Path("chapters", "homework")
+
+# The steps of `nbgrader generate_assignment` that need no database.
+RELEASE_STEPS = (
+    preprocessors.LockCells,
+    preprocessors.ClearSolutions,
+    preprocessors.ClearOutput,
+    preprocessors.ClearHiddenTests,
+    preprocessors.ClearMarkScheme,
+    preprocessors.CheckCellMetadata,
+)
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A notebook cell. Its name is its nbgrader id, or its Jupyter id if it has none."""
+
+    name: str
+    source: str
+    is_code: bool
+    media: tuple[Medium, ...] = field(default=(), compare=False, repr=False)
+
+    @classmethod
+    def of(cls, cell: dict) -> "Cell":
+        """Read a cell as a notebook file holds it."""
+        name = cell.get("metadata", {}).get("nbgrader", {}).get("grade_id") or cell.get("id", "")
+        return cls(str(name), "".join(cell["source"]), cell["cell_type"] == "code", media_of(cell))
+
+
+def wording_of(notebook: NotebookNode) -> wordings.Release:
+    return [(Cell.of(cell).name, cell.cell_type, cell.source) for cell in notebook.cells]
+
+
+@dataclass(frozen=True)
+class Question:
+    """A cell that carries marks: a test cell, or a written answer that a person marks."""
+
+    name: str
+    points: float
+    written: bool
+    title: str
+    source: str
+    answer_cell: str
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """The notebook `homework/source/NAME/*.ipynb`, with its solutions and hidden tests."""
+
+    path: Path
+
+    @classmethod
+    def find_all(cls, root: Path) -> list["Assignment"]:
+        """Return the assignments of the checkout at `root`."""
+        paths = sorted((root / SOURCES).glob("[!.]*/*.ipynb"))
+        if not paths:
+            raise ValueError(
+                f"There are no assignments in {(root / SOURCES).resolve()}. "
+                "Run this command at the top of the instructor's checkout."
+            )
+        return [cls(path) for path in paths]
+
+    @classmethod
+    def find(cls, root: Path, name: str) -> "Assignment":
+        """Return the assignment called `name`, such as "hw1"."""
+        assignments = cls.find_all(root)
+        found = [each for each in assignments if each.name == name]
+        if not found:
+            names = ", ".join(each.name for each in assignments)
+            raise ValueError(f"There is no assignment {name!r}. Choose from {names}.")
+        if len(found) > 1:
+            raise ValueError(f"{root / SOURCES / name} holds {len(found)} notebooks. Keep one.")
+        return found[0]
+
+    @property
+    def name(self) -> str:
+        return self.path.parent.name
+
+    @cached_property
+    def source(self) -> NotebookNode:
+        """The notebook, with nbgrader's ids as Jupyter's too, since editors drop either kind."""
+        notebook = nbformat.read(self.path, as_version=4)
+        for cell in notebook.cells:
+            cell.id = Cell.of(cell).name
+        return notebook
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        return [Cell.of(cell) for cell in self.source.cells]
+
+    @cached_property
+    def blanks(self) -> dict[str, str]:
+        """The cells that students fill in, each with its text as it is handed out."""
+        cells = filter(utils.is_solution, self.student_copy.cells)
+        return {Cell.of(cell).name: cell.source for cell in cells}
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        """The cells that carry marks, each with the last heading and answer cell above it."""
+        questions, answer = [], ""
+        for cell in self.source.cells:
+            name, is_answer = Cell.of(cell).name, utils.is_solution(cell)
+            answer = name if is_answer else answer
+            if utils.is_task(cell):
+                raise ValueError(f'Make the task cell {name!r} a "Manually graded answer".')
+            if utils.is_grade(cell):
+                points, title = cell.metadata.nbgrader.points, self.titles[name]
+                questions.append(Question(name, points, is_answer, title, cell.source, answer))
+        return questions
+
+    @cached_property
+    def student_copy(self) -> NotebookNode:
+        """The notebook without solutions, hidden tests or outputs."""
+        notebook = copy.deepcopy(self.source)
+        try:
+            for step in RELEASE_STEPS:
+                notebook, _ = step().preprocess(notebook, {})
+        except (RuntimeError, nbformat.ValidationError) as error:
+            raise ValueError(f"nbgrader cannot release {self.path}: {error}") from error
+        for cell in notebook.cells:
+            cell.source = cell.source.rstrip()
+        preprocessors.ComputeChecksums().preprocess(notebook, {})
+        # Unanswered cells raise, so the site must show this page without running it.
+        notebook.metadata["mystnb"] = {"execution_mode": "off"}
+        return notebook
+
+    @cached_property
+    def releases(self) -> list[list[Cell]]:
+        """The student copy as it is now, and then each earlier one, newest first."""
+        stored = wordings.read_releases(self.path.with_name(wordings.FILE_NAME))
+        now = wording_of(self.student_copy)
+        return [
+            [Cell(name, text, kind == "code") for name, kind, text in release]
+            for release in [now, *(each for each in reversed(stored) if each != now)]
+        ]
+
+    @cached_property
+    def texts(self) -> set[str]:
+        """Every text that a cell was handed out with, and so is not a student's work."""
+        return {"", *(cell.source.strip() for cells in self.releases for cell in cells)}
+
+    def title_of(self, step: str) -> str:
+        """Return the heading that a cell is under. A cell added after `name` is `name+1`."""
+        title = self.titles.get(step.partition("+")[0], "")
+        return title if any(each.title == title for each in self.questions) and title else "Set-up"
+
+    @cached_property
+    def titles(self) -> dict[str, str]:
+        """The last heading at or above each cell."""
+        titles, title = {}, ""
+        for cell in self.cells:
+            if not cell.is_code and cell.name not in self.blanks:
+                headings = [line for line in cell.source.splitlines() if line.startswith("#")]
+                title = headings[-1].lstrip("# ") if headings else title
+            titles[cell.name] = title
+        return titles
+
+    def handed_out(self, name: str) -> list[str]:
+        """Return each text that the cell has had in a student copy, newest first."""
+        texts = (cell.source for cells in self.releases for cell in cells if cell.name == name)
+        return list(dict.fromkeys(texts))
+
+    @property
+    def data_files(self) -> list[Path]:
+        """The files that lie beside the source notebook, which its cells may open."""
+        beside = sorted(self.path.parent.glob("[!.]*"))
+        return [path for path in beside if path.is_file() and path != self.path]
+
+    def copy_data(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        for path in self.data_files:
+            shutil.copyfile(path, folder / path.name)
+
+    def release(self, root: Path) -> Path:
+        """Write the student copy among the chapters, record its wording, and return its path."""
+        target = root / STUDENT_COPIES / self.path.name
+        record = self.path.with_name(wordings.FILE_NAME)
+        if target.exists() and not record.exists():  # it was released before wordings were kept
+            wordings.add_release(record, wording_of(nbformat.read(target, as_version=4)))
+        wordings.add_release(record, wording_of(self.student_copy))
+        self.copy_data(target.parent)
+        target.write_text(nbformat.writes(self.student_copy) + "\n", "utf-8", newline="\n")
+        return target

@@ -1,0 +1,1 @@
+"""What learning platforms give and take: downloads, identifiers and gradebooks."""

@@ -1,0 +1,1 @@
+"""What grading writes: records, the table, the pages, and the files to upload."""

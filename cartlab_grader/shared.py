@@ -1,0 +1,58 @@
+"""The data types that pass between the grader's folders. A worker loads this module too."""
+
+import traceback
+from dataclasses import dataclass, field
+from typing import Literal
+
+LONGEST_MESSAGE = 1000
+
+
+@dataclass(frozen=True)
+class Student:
+    """Whose a file is. With no platform, `name` is the file's own name and nothing else is known.
+
+    `uid` is the same in every download. `ids` are what the student may be called in a gradebook,
+    `feedback` is the name of their page in feedback.zip, and `doubt` says what was unclear.
+    """
+
+    name: str
+    platform: str = ""
+    uid: str = ""
+    ids: list[str] = field(default_factory=list)
+    feedback: str = ""
+    doubt: str = ""
+
+
+@dataclass(frozen=True)
+class Step:
+    """A cell, or a part of one. The steps of a cell share its name.
+
+    A hidden step runs apart from the notebook, after `imports`. Each name in `borrowed` gets its
+    earlier value back before the next step that is not hidden.
+    """
+
+    name: str
+    source: str
+    owner: Literal["student", "given", "hidden"] = "student"
+    imports: str = ""
+    borrowed: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Why a step stopped: an exception's name or a limit, a message, and the cell's own line.
+
+    `skipped` is the last shell command before it that the grader did not run.
+    """
+
+    kind: str
+    message: str = ""
+    line: int = 0
+    skipped: str = ""
+
+    @classmethod
+    def of(cls, error: BaseException, namespace: dict, skipped: str = "") -> "Failure":
+        """Describe an exception of the code whose globals are `namespace`."""
+        frames = traceback.walk_tb(error.__traceback__)
+        line = next((line for frame, line in frames if frame.f_globals is namespace), 0)
+        return cls(type(error).__name__, str(error)[:LONGEST_MESSAGE], line, skipped)

@@ -1,0 +1,55 @@
+"""Imports run one way: down the map on the contributing page, and down the grader's own."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+
+# From the top down. A part may import itself, and the parts after it.
+LAYERS = {
+    "cartlab": """
+        course __init__ explore plot forest progress trees cart tree_inputs logistic svm two_class
+        scaling importance cross_validation metrics sampling estimator datasets draws columns
+        impurity
+    """,
+    "cartlab_grader": """
+        commands grading marking results platforms running notebooks shared __init__
+    """,
+}
+
+
+def imports(package):
+    """Yield each file of a package with the full name of each thing that it imports, anywhere."""
+    for path in sorted((ROOT / package).rglob("*.py")):
+        file = path.relative_to(ROOT)
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                yield from ((file, alias.name) for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                assert node.level == 0, f"{file} has a relative import"
+                yield from ((file, f"{node.module}.{alias.name}") for alias in node.names)
+
+
+@pytest.mark.parametrize("package", LAYERS)
+def test_imports_run_down_the_layers(package):
+    layers, upward = LAYERS[package].split(), []
+    for file, name in imports(package):
+        own = file.parts[1].removesuffix(".py")
+        assert own in layers, f"Give {file} a place in LAYERS."
+        top, part, *_ = [*name.split("."), "__init__"]
+        part = part if part in layers else "__init__"
+        if top == package and layers.index(part) < layers.index(own):
+            upward.append(f"{file.as_posix()} imports {name}")
+    assert upward == []
+
+
+def test_cartlab_never_imports_the_grader():
+    assert [file for file, name in imports("cartlab") if name.startswith("cartlab_grader")] == []
+
+
+def test_the_grader_takes_only_the_version_and_the_checks_from_cartlab():
+    taken = {name for _, name in imports("cartlab_grader") if name.split(".")[0] == "cartlab"}
+    others = {name for name in taken if not name.startswith("cartlab.course.checks")}
+    assert others == {"cartlab.__version__"}
