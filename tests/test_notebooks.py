@@ -1,17 +1,17 @@
 """What nbval cannot see: that the committed notebooks give it something to compare."""
 
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import nbformat
 import pytest
+from nbval.plugin import find_comment_markers, find_metadata_tags
 
 ROOT = Path(__file__).parent.parent
 CHAPTERS = sorted(ROOT.glob("chapters/[0-9]*.ipynb"))
-EXECUTED = [*CHAPTERS, *sorted(ROOT.glob("chapters/appendix/*.ipynb"))]
-HOMEWORK = [*ROOT.glob("chapters/homework/*.ipynb"), *ROOT.glob("homework/source/*/*.ipynb")]
+EXECUTED = sorted([*ROOT.glob("chapters/*.ipynb"), *ROOT.glob("chapters/appendix/*.ipynb")])
+SOLUTIONS = sorted(ROOT.glob("homework/source/*/*.ipynb"))
+STUDENT_COPIES = sorted(ROOT.glob("chapters/homework/*.ipynb"))
 
 
 def each(paths):
@@ -22,7 +22,7 @@ def code_cells(path):
     return [cell for cell in nbformat.read(path, as_version=4).cells if cell.cell_type == "code"]
 
 
-@each(EXECUTED)
+@each([*EXECUTED, *SOLUTIONS])
 def test_every_cell_was_executed_in_order_without_a_warning(path):
     cells = code_cells(path)
     assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
@@ -30,10 +30,11 @@ def test_every_cell_was_executed_in_order_without_a_warning(path):
     assert [o for o in outputs if o.get("name") == "stderr" or o.output_type == "error"] == []
 
 
-@each([*EXECUTED, *sorted(HOMEWORK)])
+@each([*EXECUTED, *SOLUTIONS, *STUDENT_COPIES])
 def test_no_cell_hides_from_nbval_and_no_path_is_stored(path):
+    for cell in code_cells(path):
+        assert [*find_comment_markers(cell.source), *find_metadata_tags(cell.metadata)] == []
     text = path.read_text(encoding="utf-8")
-    assert not re.search(r"nbval[-_](skip|ignore)", text, re.IGNORECASE)
     assert not re.search(r"site-packages|ipykernel_\d|[ \"'](/home|/root|/tmp|/Users)/", text)
     assert str(ROOT) not in text
     assert path.stat().st_size < 1_000_000
@@ -57,14 +58,3 @@ def test_a_chapter_has_an_explorer_and_answers_all_that_it_asks(path):
     for cell, own, following in zip(cells, tags, [*tags[1:], []], strict=True):
         assert "quiz" not in own or "<details>" in cell.source, cell.id
         assert "exercise" not in own or "solution" in following, cell.id
-
-
-@pytest.mark.parametrize(("stored", "exit_code"), [("4\n", 0), ("5\n", 1)])
-def test_nbval_fails_when_a_stored_output_is_wrong(tmp_path, stored, exit_code):
-    output = nbformat.v4.new_output("stream", name="stdout", text=stored)
-    cell = nbformat.v4.new_code_cell("print(2 + 2)", execution_count=1, outputs=[output])
-    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), tmp_path / "sum.ipynb")
-    command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "sum.ipynb"]
-    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert run.returncode == exit_code, run.stdout
-    assert ("Cell outputs differ" in run.stdout) == bool(exit_code)

@@ -49,7 +49,11 @@ class Explorer:
     readout: Callable[..., Mapping[str, str]]
 
     def __repr__(self) -> str:
-        return f"Explorer: {self.title}"
+        """Return the opening setting and its results, which nbval compares with those stored."""
+        setting = [f"{slider.label} = {slider.captions[slider.start]}" for slider in self.sliders]
+        results = self.readout(*self.values(self.start))
+        lines = [f"  {name}: {text}" for name, text in results.items()]
+        return "\n".join([f"Explorer: {self.title}", *setting, *lines])
 
     @property
     def start(self) -> list[int]:

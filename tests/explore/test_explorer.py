@@ -99,6 +99,13 @@ def test_notebooks_get_a_widget_and_the_site_gets_the_flip_book(monkeypatch):
     assert set(product()._repr_mimebundle_()[0]) == {"text/html", "text/plain"}
 
 
+@pytest.mark.parametrize("frames", ["0", "1"], ids=["notebook", "site"])
+def test_the_text_has_the_opening_setting_and_its_results(monkeypatch, frames):
+    monkeypatch.setenv("CARTLAB_FRAMES", frames)
+    text = product()._repr_mimebundle_()[0]["text/plain"]
+    assert text.splitlines() == ["Explorer: x", "x = 2", "y = x10", "  x: 20"]
+
+
 def test_drawing_leaves_pyplot_alone():
     style, figures = dict(mpl.rcParams), plt.get_fignums()
     product().page()
