@@ -23,7 +23,7 @@ def grade(options: argparse.Namespace) -> None:
     from cartlab_grader.grading import add_up, grade_class
     from cartlab_grader.marking import Grader
     from cartlab_grader.notebooks.assignment import Assignment
-    from cartlab_grader.platforms.gradebook import read_export
+    from cartlab_grader.platforms.gradebook_reader import read_gradebook
     from cartlab_grader.running.runner import Limits
 
     assignment = Assignment.find(Path(), options.assignment)
@@ -32,12 +32,12 @@ def grade(options: argparse.Namespace) -> None:
         raise ValueError("--column chooses a column of the export. Give --gradebook too.")
     if path and path.resolve() in {(out / name).resolve() for name in OUR_TABLES}:
         raise ValueError(f"Grading writes {path}. Give the export another name or folder.")
-    export = read_export(path, assignment.name, options.column) if path else None
+    gradebook = read_gradebook(path, assignment.name, options.column) if path else None
     if options.submissions is None:
-        add_up(assignment, out, export)
+        add_up(assignment, out, gradebook)
     else:
         grader = Grader(assignment, Limits(options.timeout, options.memory))
-        grade_class(grader, options.submissions, out, options.zip_encoding, options.jobs, export)
+        grade_class(grader, options.submissions, out, options.zip_encoding, options.jobs, gradebook)
 
 
 def positive(text: str) -> int:

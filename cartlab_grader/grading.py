@@ -11,9 +11,9 @@ from pathlib import Path
 
 from cartlab_grader.marking import Grader
 from cartlab_grader.notebooks.assignment import Assignment
-from cartlab_grader.platforms.gradebook import Export
+from cartlab_grader.platforms.gradebook import Gradebook
 from cartlab_grader.platforms.submissions import Submission, open_class
-from cartlab_grader.results import pages, roster, table
+from cartlab_grader.results import migrations, pages, roster, table
 from cartlab_grader.results.records import Record, load_records, save, tests_digest
 from cartlab_grader.results.summary import summary_page
 from cartlab_grader.results.upload import write_gradebook
@@ -57,7 +57,7 @@ class Results:
         """Bring records of format 1 up to date. If rows are joined, keep a copy of the table."""
         rows, keys = self.read_rows(), set(self.records)
         before = set(rows)
-        roster.upgrade(self.assignment, self.records, rows, batch)
+        migrations.upgrade(self.assignment, self.records, rows, batch)
         if set(rows) != before:
             if not (self.out / BACKUP).exists():
                 shutil.copyfile(self.out / "grades.csv", self.out / BACKUP)
@@ -66,7 +66,7 @@ class Results:
         for key in keys - set(self.records):
             (self.out / "records" / f"{key}.json").unlink()
 
-    def write(self, present: set[str], export: Export | None) -> None:
+    def write(self, present: set[str], gradebook: Gradebook | None) -> None:
         """Write the table and pages. A student of an earlier batch stays while their row does."""
         assignment, out, rows = self.assignment, self.out, self.read_rows()
         listed = [each for each in self.records.values() if each.key in present or each.key in rows]
@@ -83,9 +83,9 @@ class Results:
         for record in listed:
             save(paths[record.key], pages.feedback_page(assignment, record, rows[record.key]))
         self.report(listed, list(rows.values()))
-        if export:
+        if gradebook:
             write_gradebook(
-                assignment, export, {each.key: each for each in listed}, rows, paths, out
+                assignment, gradebook, {each.key: each for each in listed}, rows, paths, out
             )
         elif (out / "gradebook.csv").exists():
             print("gradebook.csv and feedback.zip were not updated. To do so, add --gradebook.")
@@ -103,8 +103,8 @@ class Results:
                 print(f"{count} {event}: see the note column")
         if count := sum(bool(each.file_remarks or each.run_remarks) for each in records):
             print(f"{count} may need your attention: see the note column")
-        if count := sum(bool(row.get(roster.OTHER_ROWS)) for row in rows):
-            print(f'{count} had two rows with different entries: see "{roster.OTHER_ROWS}"')
+        if count := sum(bool(row.get(migrations.OTHER_ROWS)) for row in rows):
+            print(f'{count} had two rows with different entries: see "{migrations.OTHER_ROWS}"')
         current = ("", tests_digest(self.assignment))
         if stale := [each.student for each in records if each.tests not in current]:
             print(
@@ -140,13 +140,13 @@ def grade_class(
     out: Path,
     zip_encoding: str,
     jobs: int | None,
-    export: Export | None = None,
+    gradebook: Gradebook | None = None,
 ) -> None:
     """Grade the folder or zip `submissions` into `out`, and print a summary."""
     if out.resolve().is_relative_to(submissions.resolve()):
         raise ValueError(f"{out} is among the submissions. Choose an --out beside them.")
     results = Results.open(grader.assignment, out)
-    known = roster.known_students(results.records)
+    known = migrations.known_students(results.records)
     with open_class(submissions, zip_encoding, known) as students, closing(grader.launcher):
         if not students:
             raise ValueError(f"There are no submissions in {submissions}.")
@@ -162,13 +162,13 @@ def grade_class(
             f"For {len(other)}, this batch replaced other work: {some_of(other)}. "
             "If that work was newer, grade its batch again."
         )
-    results.write(set(batch), export)
+    results.write(set(batch), gradebook)
 
 
-def add_up(assignment: Assignment, out: Path, export: Export | None = None) -> None:
+def add_up(assignment: Assignment, out: Path, gradebook: Gradebook | None = None) -> None:
     """Take in the marks typed in `out`'s table. No student's code is run."""
     results = Results.open(assignment, out)
     if not results.records or not (out / "grades.csv").exists():
         raise ValueError(f"There are no grades in {out} yet. Name the submissions to grade.")
     results.upgrade({})
-    results.write(set(), export)
+    results.write(set(), gradebook)

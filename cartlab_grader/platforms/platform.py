@@ -1,13 +1,15 @@
-"""What each learning platform calls its files, and how its gradebook export is laid out.
-
-None of this was tried on a live platform. Each row says where its facts come from.
-"""
+"""What a platform must say about itself, and the rules that hold unless it says otherwise."""
 
 import re
-from dataclasses import dataclass
+
+from cartlab_grader.platforms.files import Entry
+from cartlab_grader.platforms.gradebook import NAMES, TOTALS, Gradebook
+from cartlab_grader.shared import Student
+
+Fields = dict[str, str]
+Owners = dict[str, list[Student]]
 
 
-@dataclass(frozen=True)
 class Platform:
     """One platform's rules. Each is a regular expression for a whole name, unless it says not."""
 
@@ -18,85 +20,53 @@ class Platform:
     # The heading of the export's column that holds the `id`, and of another that marks its header.
     id_column: str
     sign: str
+    id_prefix = "#"  # what the export puts before an `id`
     # The heading of an assignment's column, perhaps with its `title` and its `total`.
     mark_column: str
     # A template for the name of a page in feedback.zip, if the platform takes such a zip.
-    feedback: str = ""
-    time_format: str = ""  # for strptime
-    advice: str = ""  # printed with the files to upload
+    feedback = ""
+    time_format = ""  # for strptime
+    advice = ""  # printed with the files to upload
 
+    def identify(
+        self, names: dict[str, Fields], files: list[Entry], known: list[Student]
+    ) -> Owners:
+        """Return whose each of this platform's `names` is. `known` are from other batches."""
+        return {top: [self.student(fields)] for top, fields in names.items()}
 
-# canvas-lms: lib/content_zipper.rb, lib/gradebook_importer.rb, infer_comment_context_from_filename
-CANVAS = Platform(
-    "Canvas",
-    files=(
-        r"(?P<late>LATE_)?(?P<name>anon)_(?P<id>[A-Za-z\d]{5})_"
-        r"(?:(?P<upload>\d+)_.+|(?:text|link)\.html)",
-        r"(?P<name>[^/]*?)_(?P<late>LATE|late)_(?P<id>[1-9]\d*)_(?P<upload>[1-9]\d*)_.+",
-        r"(?P<name>[^/]*?)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d*)_(?:text|link)\.html",
-        r"(?P<name>[^/]*?)_(?P<id>[1-9]\d*)_(?P<upload>[1-9]\d{3,})_.+",
-    ),
-    id_column="ID",
-    sign="Student|LastName",
-    mark_column=r"(?P<title>.+) \(\d+\)",
-    feedback="{name}_{id}_{upload}_feedback.html",
-    advice="Canvas may give each page the name of the student's own notebook. Tell the class to "
-    "change its ending to .html and open it in a browser.",
-)
-# moodle: mod/assign/feedback/offline/importgradeslib.php and feedback/file/importziplib.php
-MOODLE = Platform(
-    "Moodle",
-    files=(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_(?:(?P<upload>file_?)|.*)",),
-    id_column="Identifier",
-    sign="Grade",
-    mark_column="Grade",
-    feedback="{name}_{id}_assignsubmission_{upload}/feedback.html",
-    advice="Upload gradebook.csv first, since Moodle skips a row that changed after the export.",
-)
-# The last three are as public scripts that read these platforms' files have them.
-BLACKBOARD = Platform(
-    "Blackboard",
-    # The `id` is the assignment's title and the username, and either may hold underscores.
-    files=(r"(?P<id>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5}).*",),
-    id_column="Username",
-    sign=r".*\|\d+|Last Access",
-    mark_column=r"(?P<title>.+?)(?: \[[^\]\d]*(?P<total>[\d.,]+)?[^\]]*\])? ?\|\d+",
-    time_format="%Y-%m-%d-%H-%M-%S",
-)
-BRIGHTSPACE = Platform(
-    "Brightspace",
-    files=(
-        r"(?P<upload>(?P<id>\d+)-\d+ - (?P<name>.+?) ?- (?P<time>(?:(?! - ).)*\d{4}.*?))(?: - .*)?",
-    ),
-    id_column="OrgDefinedId|Username",
-    sign="End-of-Line Indicator|.* Points Grade.*",
-    mark_column=r"(?P<title>.+) Points Grade(?: <.*?(?:MaxPoints:(?P<total>[\d.,]+).*)?>)?",
-    feedback="{upload}/feedback.html",
-    time_format="%b %d, %Y %I%M %p",
-)
-GRADESCOPE = Platform(
-    "Gradescope",
-    files=(r"submission_\d+",),  # its index file says whose each is
-    id_column="SID|Email",
-    sign="Total Score",
-    mark_column="Total Score",
-    advice="To get the marks into another platform, give that platform's export as --gradebook.",
-)
-PLATFORMS = (MOODLE, BRIGHTSPACE, BLACKBOARD, GRADESCOPE, CANVAS)
+    def student(self, fields: Fields, separator: str = " ") -> Student:
+        """Return the student whom a file's name describes."""
+        name, number, upload = fields["name"], fields["id"], fields.get("upload")
+        # Canvas and Moodle count the underscores and the numbers in the name of a feedback file.
+        safe = re.sub(r"[_/\\]", separator, name)
+        safe = f"student{safe}" if safe.isdecimal() else safe
+        feedback = self.feedback.format(name=safe, id=number, upload=upload or "file")
+        return Student(f"{name}_{number}", self.name, number, [number], feedback)
 
-GRADESCOPE_INDEX = "submission_metadata.yml"
-INDEX_FILES = ("index.html", GRADESCOPE_INDEX)
+    def translated_ids(self, rows: list[list[str]]) -> list[int]:
+        """Return the columns of identifiers, if this is its export with unknown headings on top."""
+        return []
 
-# Columns of any export: the names that a student has outside the platform, and a person's name.
-PUBLIC_IDS = "SIS User ID|SIS Login ID|Username|Student ID|OrgDefinedId|SID|ID number|Email.*"
-NAMES = "Student|Name|Full name|(First|Last) ?Name"
-TOTALS = "Maximum grade|Max Points"
+    def name_in(self, gradebook: Gradebook, row: int) -> str:
+        """Return the person's name in a row of this platform's export."""
+        return " ".join(gradebook.cell(row, each) for each in gradebook.columns(NAMES)).strip()
 
+    def total_columns(self, gradebook: Gradebook) -> list[int]:
+        """Return the columns that say what the assignment is marked out of."""
+        return gradebook.columns(TOTALS)
 
-def platform_of(name: str) -> tuple[Platform, dict[str, str]] | None:
-    """Return the platform that gave a file or folder this name, and what the name says."""
-    for platform in PLATFORMS:
-        for pattern in platform.files:
-            if match := re.fullmatch(pattern, name):
-                return platform, match.groupdict("")
-    return None
+    def mark_columns(self, gradebook: Gradebook) -> dict[int, str]:
+        """Return the columns that hold an assignment's marks, each with its title if it has one."""
+        found = (re.fullmatch(self.mark_column, each.strip(), re.I) for each in gradebook.header)
+        return {i: match.groupdict().get("title", "") for i, match in enumerate(found) if match}
+
+    def rows_of(self, student: Student, gradebook: Gradebook) -> tuple[set[int], bool]:
+        """Return the rows that may be this platform's student's, and whether only a name says so.
+
+        The gradebook may be another platform's, on which this one's numbers mean nothing.
+        """
+        return gradebook.with_id(student.ids) if gradebook.platform is self else set(), False
+
+    def page_name(self, student: Student, gradebook: Gradebook, row: int) -> str:
+        """Return the name by which the platform knows whose page this is, if it can be made."""
+        return student.feedback

@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from cartlab_grader.notebooks.assignment import Assignment, Cell
 from cartlab_grader.notebooks.recognise import recognise
+from cartlab_grader.platforms import INDEX_FILES, platform_of
 from cartlab_grader.platforms.files import Entry, Ungradable, in_folder, in_zip
-from cartlab_grader.platforms.platform import INDEX_FILES, platform_of
 from cartlab_grader.platforms.students import identify, plain_name, upload_time
 from cartlab_grader.shared import Student
 

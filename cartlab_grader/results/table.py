@@ -8,6 +8,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from cartlab_grader.notebooks.assignment import Assignment
+from cartlab_grader.platforms.sheets import readings
 from cartlab_grader.results.records import Record, digest, save
 
 Row = dict[str, str]
@@ -62,21 +63,16 @@ def read_table(path: Path, assignment: Assignment) -> dict[str, Row]:
     """Return the rows by key, since a spreadsheet may sort them or turn the name 007 into 7."""
     if not path.exists():
         return {}
-    try:
-        text = path.read_bytes().decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise ValueError(f'Save {path} as "CSV UTF-8", and grade again.') from None
-    # Where the decimal mark is a comma, Excel separates by semicolons.
-    separator = max(",;\t", key=text.partition("\n")[0].count)
-    rows: dict[str, Row] = {}
-    lines = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    header = [heading.strip() for heading in next(lines, [])]
-    if "key" not in header:
+    for sheet in readings(path, skipinitialspace=True):
+        if sheet.rows and "key" in (header := [heading.strip() for heading in sheet.rows[0]]):
+            break
+    else:
         raise ValueError(
             f'The first row of {path} has no heading "key". Put the headings back in the first '
             "row as they were, or move the file away to start a new table."
         )
-    for place, line in enumerate(lines, start=2):
+    rows: dict[str, Row] = {}
+    for place, line in enumerate(sheet.rows[1:], start=2):
         filled = [(column, cell.strip()) for column, cell in zip_longest(header, line) if cell]
         if not any(cell for _, cell in filled):
             continue

@@ -7,9 +7,8 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from cartlab_grader.notebooks.assignment import Assignment
-from cartlab_grader.platforms.gradebook import Export
-from cartlab_grader.platforms.platform import BLACKBOARD, BRIGHTSPACE, CANVAS, GRADESCOPE, MOODLE
-from cartlab_grader.platforms.students import numbered
+from cartlab_grader.platforms import PLATFORMS
+from cartlab_grader.platforms.gradebook import Gradebook
 from cartlab_grader.results import table
 from cartlab_grader.results.records import Record, save
 from cartlab_grader.shared import Student
@@ -26,58 +25,30 @@ NO_PAGE = "Not in feedback.zip, because the platform did not name the file. Send
 Lists = dict[str, list[str]]
 
 
-def words(name: str) -> frozenset[str]:
-    return frozenset(re.findall(r"\w+", name.casefold()))
-
-
 def letters(name: str) -> str:
     return re.sub(r"[\W_]", "", name.casefold())
 
 
-class Index:
-    """The rows of an export, by each thing that a student may be known by."""
-
-    def __init__(self, export: Export) -> None:
-        self.export = export
-        self.rows: dict[tuple, set[int]] = defaultdict(set)
-        for row in export.students:
-            self.rows["name", words(export.name(row))].add(row)
-            for public in (False, True):
-                for each in export.ids(row, public):
-                    self.rows[public, each].add(row)
-
-    def with_id(self, ids: list[str], public: bool) -> set[int]:
-        return set().union(*(self.rows[public, each.casefold()] for each in ids))
-
-    def find(self, student: Student) -> tuple[set[int], bool]:
-        """Return the rows that may be the student's, and whether only their name says so."""
-        export, (name, _, number) = self.export, student.name.rpartition("_")
-        if not student.platform:  # a file named after a username, or as in the `student` column
-            numbered = self.with_id([number], public=False)
-            named = {row for row in numbered if letters(export.name(row)) == letters(name)}
-            return self.with_id([student.name], public=True) or named, False
-        if student.platform in (BLACKBOARD.name, GRADESCOPE.name):
-            is_own = student.platform == export.platform.name == BLACKBOARD.name
-            return self.with_id(student.ids, public=not is_own), False
-        if student.platform != export.platform.name:
-            return set(), False  # one platform's numbers mean nothing on another
-        found = self.with_id(student.ids, public=False)
-        if export.platform is not BRIGHTSPACE:
-            return found, False
-        # The number in Brightspace's file names need not be the one that it exports.
-        names = {row: words(export.name(row)) for row in found}
-        found = {row for row in found if not names[row] or names[row] & words(name)}
-        return (found, False) if found else (self.rows["name", words(name)], True)
+def rows_of(student: Student, gradebook: Gradebook) -> tuple[set[int], bool]:
+    """Return the rows that may be the student's, and whether only their name says so."""
+    for platform in PLATFORMS:
+        if platform.name == student.platform:
+            return platform.rows_of(student, gradebook)
+    # The file is named after a username, or as in the `student` column.
+    name, _, number = student.name.rpartition("_")
+    numbered = gradebook.with_id([number])
+    named = {row for row in numbered if letters(gradebook.names[row]) == letters(name)}
+    return gradebook.with_id([student.name], public=True) or named, False
 
 
-def match_rows(export: Export, records: list[Record], lists: Lists) -> dict[str, set[int]]:
+def match_rows(gradebook: Gradebook, records: list[Record], lists: Lists) -> dict[str, set[int]]:
     """Return each student's rows by key. A student may have one row for each of their sections."""
-    index, matched = Index(export), {}
-    found = {record.key: index.find(record.identity) for record in records}
+    matched = {}
+    found = {record.key: rows_of(record.identity, gradebook) for record in records}
     claims = Counter(row for rows, _ in found.values() for row in rows)
     for record in records:
         rows, by_name = found[record.key]
-        people = {frozenset(export.ids(row)) for row in rows}
+        people = {frozenset(gradebook.ids(row)) for row in rows}
         if not rows:
             lists[NO_ROW].append(record.student)
         elif len(people) > 1 or any(claims[row] > 1 for row in rows):
@@ -85,10 +56,10 @@ def match_rows(export: Export, records: list[Record], lists: Lists) -> dict[str,
         else:
             matched[record.key] = rows
             lists[BY_NAME] += [record.student] * by_name
-    for row in export.students:
+    for row in gradebook.students:
         if not claims[row]:
-            reason = EXCUSED if export.is_excused(row) else NOTHING
-            lists[reason].append(f"{export.name(row)} ({min(export.ids(row))})".strip())
+            reason = EXCUSED if gradebook.is_excused(row) else NOTHING
+            lists[reason].append(f"{gradebook.names[row]} ({min(gradebook.ids(row))})".strip())
     return matched
 
 
@@ -103,20 +74,9 @@ def what_is_missing(assignment: Assignment, record: Record, row: table.Row) -> s
     return "" if record.file or is_marked else record.status
 
 
-def name_in_zip(export: Export, row: int, student: Student, page: Path) -> str:
-    """Return the name by which the platform knows whose page this is, if it can be made."""
-    if not export.platform.feedback:
-        return page.name
-    if export.platform is MOODLE:  # the worksheet has all that the name needs
-        fields = {"name": export.name(row) or "Participant", "id": min(export.ids(row))}
-        return student.feedback or numbered(MOODLE, fields).feedback
-    is_theirs = export.platform is not CANVAS or student.uid in export.ids(row)
-    return student.feedback if is_theirs else ""
-
-
 def write_gradebook(
     assignment: Assignment,
-    export: Export,
+    gradebook: Gradebook,
     records: dict[str, Record],
     rows: dict[str, table.Row],
     pages: dict[str, Path],
@@ -127,42 +87,44 @@ def write_gradebook(
     marks: dict[int, str] = {}
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for key, places in match_rows(export, list(records.values()), lists).items():
+        for key, places in match_rows(gradebook, list(records.values()), lists).items():
             record, score = records[key], rows[key]["score"]
-            old = export.cell(min(places), export.column)
+            old = gradebook.cell(min(places), gradebook.column)
             if missing := what_is_missing(assignment, record, rows[key]):
                 kept = f"; the export's {old} stays" if old else ""
                 lists[UNFINISHED].append(f"{record.student} ({missing}{kept})")
-            elif export.is_excused(min(places)):
+            elif gradebook.is_excused(min(places)):
                 lists[EXCUSED].append(record.student)
             else:
                 marks |= dict.fromkeys(places, score)
                 if old[:1].isdecimal() and not table.is_same(old, score):
                     lists[REPLACED].append(f"{record.student} ({old} to {score})")
-                if name := name_in_zip(export, min(places), record.identity, pages[key]):
+                if not gradebook.platform.feedback:
+                    archive.write(pages[key], pages[key].name)
+                elif name := gradebook.platform.page_name(record.identity, gradebook, min(places)):
                     archive.write(pages[key], name)
                 else:
                     lists[NO_PAGE].append(record.student)
     lists[NO_ROW] += [row.get("student", key) for key, row in rows.items() if key not in records]
-    save(out / "gradebook.csv", export.filled(marks))
+    save(out / "gradebook.csv", gradebook.filled(marks))
     save(out / "feedback.zip", packed.getvalue())
-    report(assignment, export, len(marks), lists)
+    report(assignment, gradebook, len(marks), lists)
 
 
-def report(assignment: Assignment, export: Export, filled: int, lists: Lists) -> None:
-    platform, column = export.platform, export.header[export.column]
+def report(assignment: Assignment, gradebook: Gradebook, filled: int, lists: Lists) -> None:
+    platform, column = gradebook.platform, gradebook.header[gradebook.column]
     print(
         f'\nWrote gradebook.csv for {platform.name}, with "{column}" filled in for {filled} of '
-        f"{len(export.students)} students, and feedback.zip with their pages"
+        f"{len(gradebook.students)} students, and feedback.zip with their pages"
     )
     if platform.advice and filled:
         print(platform.advice)
     if not platform.feedback:
         print(f"feedback.zip is not for {platform.name}. Send each page to its student yourself.")
     total = sum(question.points for question in assignment.questions)
-    if export.total and table.number(export.total) != total:
+    if gradebook.total and table.number(gradebook.total) != total:
         print(
-            f"Warning: {platform.name} has this assignment out of {export.total}, but the marks "
+            f"Warning: {platform.name} has this assignment out of {gradebook.total}, but the marks "
             f"are out of {total:g}. Change it in {platform.name} before you upload."
         )
     for heading, names in lists.items():
