@@ -171,6 +171,10 @@ class Assignment:
             titles[cell.name] = title
         return titles
 
+    def above(self, name: str) -> Cell:
+        """Return the cell above this one, which for a written answer is its question."""
+        return self.cells[[cell.name for cell in self.cells].index(name) - 1]
+
     def handed_out(self, name: str) -> list[str]:
         """Return each text that the cell has had in a student copy, newest first."""
         texts = (cell.source for cells in self.releases for cell in cells if cell.name == name)

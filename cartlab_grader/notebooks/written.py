@@ -65,8 +65,7 @@ def find_written(
     assignment: Assignment, submitted: list[Cell], name: str, beside: list[Cell]
 ) -> Written:
     """Return the answer in the cell `name`. `beside` is that cell and the new ones next to it."""
-    order = [cell.name for cell in assignment.cells]
-    question = order[order.index(name) - 1]
+    question = assignment.above(name).name
     asked = [cell for cell in submitted if cell.name == question and cell not in beside][:1]
     cells = [
         shown(cell, text, "Typed in the question's cell")

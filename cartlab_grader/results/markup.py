@@ -8,6 +8,7 @@ from urllib.parse import unquote
 import mistune
 import nh3
 from latex2mathml.converter import convert
+from markupsafe import Markup
 
 from cartlab_grader.notebooks.media import PICTURES, Medium
 
@@ -19,12 +20,14 @@ MATH_TAGS |= {"mtr", "munder", "munderover"}
 MATH_ATTRIBUTES = {"accent", "columnalign", "display", "displaystyle", "fence", "form"}
 MATH_ATTRIBUTES |= {"linethickness", "mathvariant", "stretchy", "width"}
 
-# Jupyter finds maths before it reads Markdown, so that `$a*b*c$` is not set in italics.
+# Jupyter finds maths before it reads Markdown, so that `$a*b*c$` is not set in italics, and the
+# bar in `$P(A|B)$` does not end a table's cell. A Markdown plugin, such as dollarmath, comes too
+# late for that, and cannot both read `$ x $` and leave the price in `$20, so $x$`.
 CODE_OR_MATH = re.compile(
     r"(?P<code>```[\s\S]*?```|`[^`\n]*`|\\\$)"
     r"|\$\$(?P<block>[^$]{1,4000})\$\$"
     r"|(?P<environment>\\begin\{(?P<name>[a-z]+\*?)\}[\s\S]{0,4000}?\\end\{(?P=name)\})"
-    r"|\$(?![\s$])(?P<inline>(?:[^$\n]|\n(?!\n)){1,1000})(?<![\s\\])\$(?!\d)"
+    r"|\$(?![\s$])(?P<inline>(?:[^$\n]|\n(?![\n|])){1,1000})(?<![\s\\])\$(?!\d)"
     r"|\$ (?P<spaced>[^$\n]{1,1000}) \$(?!\d)"
 )
 
@@ -85,7 +88,7 @@ class Renderer(mistune.HTMLRenderer):
         return f"<h4>{text}</h4>"  # below the page's own headings
 
 
-def markdown(text: str, pasted: dict[str, Medium] | None = None) -> str:
+def markdown(text: str, pasted: dict[str, Medium] | None = None) -> Markup:
     """Return Markdown as HTML. The pictures that it uses are taken out of `pasted`."""
     formulas: list[str] = []
 
@@ -102,11 +105,12 @@ def markdown(text: str, pasted: dict[str, Medium] | None = None) -> str:
     renderer = Renderer({} if pasted is None else pasted)
     html = mistune.create_markdown(renderer=renderer, plugins=["table", "strikethrough"])(text)
     # A formula goes back only between tags, never inside one.
-    return re.sub(
+    html = re.sub(
         r"<[^>]*>|\ue000(\d+)\ue001",
         lambda match: "".join(formulas[int(match[1]) :][:1]) if match[1] else match[0],
         str(html),
     )
+    return Markup(html)
 
 
 def output(kind: str, content: str, name: str) -> str:
@@ -120,9 +124,14 @@ def output(kind: str, content: str, name: str) -> str:
     return markdown(content)
 
 
-def cell_html(cell: dict[str, Any]) -> str:
+def cell_html(cell: dict[str, Any]) -> Markup:
     """Return a cell of `written.shown`, with its stored outputs and pasted pictures."""
     pasted = {each[2]: each for each in cell["media"] if each[2] and each[0] in PICTURES}
     source = tag("pre", cell["text"]) if cell["is_code"] else markdown(cell["text"], pasted)
     rest = [each for each in cell["media"] if not each[2] or each[2] in pasted]
-    return tag("p", cell["place"], "place") + source + "".join(output(*each) for each in rest)
+    return Markup("".join([source, *(output(*each) for each in rest)]))
+
+
+def with_code(hint: str) -> Markup:
+    """Return a hint as text, with what it has between backticks as code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(hint)))

@@ -4,15 +4,13 @@ import json
 import re
 import statistics
 from collections import Counter
-from collections.abc import Sequence
-from html import escape
+from collections.abc import Iterator
 from itertools import groupby
 
 from cartlab_grader.notebooks import explanations
 from cartlab_grader.notebooks.assignment import STUDENT_COPIES, Assignment, Question
 from cartlab_grader.results import table
-from cartlab_grader.results.markup import tag
-from cartlab_grader.results.pages import page, with_code
+from cartlab_grader.results.pages import render
 from cartlab_grader.results.records import Record
 
 MISTAKES_SHOWN = 10
@@ -20,44 +18,35 @@ BINS = 10
 CHAPTER_LINK = re.compile(r"\[([^\]]+)\]\((\.\./\d[\w-]*\.ipynb)(?:#([^)]*))?\)")
 
 
-def bars(headings: tuple[str, ...], lines: Sequence[tuple[tuple[str, ...], float]]) -> str:
-    """Return a table with a bar, of a length from 0 to 1, under the first cell of each row."""
-    rows = [
-        f'<td>{escape(label)}<div class="bar" style="width: {length:.0%}"></div></td>'
-        + "".join(tag("td", cell) for cell in cells)
-        for (label, *cells), length in lines
-    ]
-    head = "".join(tag("th", each) for each in headings)
-    return f'<table class="bars"><tr>{"</tr><tr>".join([head, *rows])}</tr></table>'
-
-
-def spread(scores: list[float], total: float) -> list[str]:
+def spread(scores: list[float], total: float) -> dict[str, object]:
+    """Return the scores' statistics, and from the top each bin's ends, count and bar's length."""
     counts = Counter(min(int(score * BINS / (total or 1)), BINS - 1) for score in scores)
-    low, high = (min(scores), max(scores))
     first, _, third = statistics.quantiles(
         scores * 2 if len(scores) == 1 else scores, method="inclusive"
     )
-    lines = []
-    for place in reversed(range(BINS)):
-        start, end = total * place / BINS, total * (place + 1) / BINS
-        label = f"{start:g} to {'' if place == BINS - 1 else 'under '}{end:g}"
-        lines.append(((label, str(counts[place])), counts[place] / max(counts.values())))
-    text = (
-        f"Out of {total:g}, the median is {statistics.median(scores):g} and the mean is "
-        f"{statistics.mean(scores):.1f}. The quartiles are {first:g} and {third:g}. "
-        f"The lowest is {low:g} and the highest is {high:g}."
-    )
-    return [tag("p", text), bars(("Marks", "Students"), lines)]
+    most = max(counts.values())
+    return {
+        "total": total,
+        "mean": statistics.mean(scores),
+        "low": min(scores),
+        "first": first,
+        "median": statistics.median(scores),
+        "third": third,
+        "high": max(scores),
+        "bins": [
+            (total * at / BINS, total * (at + 1) / BINS, counts[at], counts[at] / most)
+            for at in reversed(range(BINS))
+        ],
+    }
 
 
-def pass_rates(questions: list[Question], records: list[Record]) -> str:
-    lines = []
+def pass_rates(questions: list[Question], records: list[Record]) -> Iterator[tuple]:
+    """Yield each task's title, the share of students with all of its marks, and its mean mark."""
     for title, group in groupby(questions, lambda each: each.title):
         tests = list(group)
         marks = [sum(record.marks.get(each.name, 0) for each in tests) for record in records]
         rate = statistics.mean(mark >= sum(each.points for each in tests) for mark in marks)
-        lines.append(((title, f"{rate:.0%}", f"{statistics.mean(marks):.1f}"), rate))
-    return bars(("Task", "Pass rate", "Mean mark"), lines)
+        yield title, rate, statistics.mean(marks)
 
 
 def section_named(assignment: Assignment, text: str, link: str, anchor: str) -> str:
@@ -82,7 +71,7 @@ def to_teach(assignment: Assignment, title: str) -> str:
     return "; ".join(dict.fromkeys(section_named(assignment, *each) for each in links))
 
 
-def mistakes(assignment: Assignment, tests: list[Question], records: list[Record]) -> list[str]:
+def mistakes(assignment: Assignment, tests: list[Question], records: list[Record]) -> list[tuple]:
     """Return the commonest hints. One counts once for a student, however many checks gave it."""
     counts: Counter[tuple[str, str]] = Counter()
     for record in records:
@@ -91,38 +80,27 @@ def mistakes(assignment: Assignment, tests: list[Question], records: list[Record
         counts.update(dict.fromkeys(found, 1))
     skipped = {"", explanations.EXPLANATIONS["not reached"]}
     commonest = [each for each in counts.most_common() if each[0][1] not in skipped]
-    body = []
-    for (title, hint), count in commonest[:MISTAKES_SHOWN]:
-        section = to_teach(assignment, title)
-        parts = [tag("b", title), f"{count} of {len(records)} students: {with_code(hint)}"]
-        parts += [tag("i", f"Teach again: {section}")] if section else []
-        body.append(f'<p class="line lost">{"<br>".join(parts)}</p>')
-    return body or [tag("p", "No answer failed a check.")]
+    return [
+        (title, hint, count, to_teach(assignment, title))
+        for (title, hint), count in commonest[:MISTAKES_SHOWN]
+    ]
 
 
 def summary_page(assignment: Assignment, records: list[Record], rows: dict[str, table.Row]) -> str:
     """Return the page, which names no student."""
     ran = [record for record in records if record.marks]
     tests = [question for question in assignment.questions if not question.written]
-    counts = Counter(rows[record.key]["status"] for record in records).most_common()
-    statuses = ", ".join(f"{count} {status}" for status, count in counts)
-    body = [tag("p", f"Submissions: {statuses}. The figures are for the {len(ran)} that were run.")]
-    if ran:
-        body.append(tag("h2", "The distribution of marks"))
-        if waiting := sum(table.is_waiting(assignment, rows[record.key]) for record in ran):
-            body.append(
-                tag("p", f"Automatic marks only. Written answers not yet marked: {waiting}.")
-            )
-            scores = [sum(record.marks.values()) for record in ran]
-        else:
-            scores = [table.number(rows[record.key]["score"]) for record in ran]
-        body += spread(
-            scores, sum(each.points for each in (tests if waiting else assignment.questions))
-        )
-        body += [
-            tag("h2", "Tasks"),
-            tag("p", "A student passes a task if they earn all of its marks."),
-        ]
-        body += [pass_rates(tests, ran), tag("h2", "The most common mistakes")]
-        body += mistakes(assignment, tests, ran)
-    return page(f"{assignment.name}: the class", body)
+    if waiting := sum(table.is_waiting(assignment, rows[record.key]) for record in ran):
+        counted, scores = tests, [sum(record.marks.values()) for record in ran]
+    else:
+        counted, scores = assignment.questions, [table.number(rows[r.key]["score"]) for r in ran]
+    return render(
+        "summary.html",
+        assignment,
+        statuses=Counter(rows[record.key]["status"] for record in records).most_common(),
+        ran=len(ran),
+        waiting=waiting,
+        spread=ran and spread(scores, sum(each.points for each in counted)),
+        pass_rates=pass_rates(tests, ran),
+        mistakes=mistakes(assignment, tests, ran),
+    )
