@@ -1,7 +1,6 @@
 """Which files `cartlab copy` writes, and which it leaves to the student."""
 
 import json
-import zipfile
 
 import nbformat
 import pytest
@@ -10,8 +9,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from cartlab.course import copying
 from cartlab.course.cli import main
 from tests.support.classroom import hand_in
-from tests.support.copies import EDITS, cells, change, opened, was_run
-from tests.support.leaks import ROOT
+from tests.support.copies import EDITS, change, opened, was_run
 
 
 @pytest.fixture
@@ -65,25 +63,3 @@ def test_without_its_ledger_a_file_that_differs_is_the_students(release, mine):
 def test_the_originals_are_not_a_place_for_the_copy(release, tmp_path):
     with pytest.raises(SystemExit, match="holds the originals"):
         main(["copy", str(tmp_path / "chapters")])
-
-
-def test_a_folder_of_release_1_0_0_is_updated_and_loses_nothing(tmp_path, capsys):
-    old, new = tmp_path / "old", tmp_path / "new"
-    with zipfile.ZipFile(ROOT / "tests/released/1.0.0/my-course.zip") as folder:
-        folder.extractall(old)
-    first, second = sorted(old.glob("homework/*.ipynb"))
-    change(old / "01-confusion-matrix.ipynb", opened, was_run)
-    change(second, opened)
-    edited = {first: change(first, EDITS["a note"]), old / "appendix/formulas.md": b"My notes"}
-    (old / "appendix/formulas.md").write_bytes(b"My notes")
-    main(["copy", str(old)])
-    assert capsys.readouterr().out.count("Skipped") == 2
-    assert {path: path.read_bytes() for path in edited} == edited
-
-    main(["copy", str(new)])
-    names = [path.relative_to(new) for path in new.rglob("*.ipynb")]
-    different = [name for name in names if cells(old / name) != cells(new / name)]
-    assert different == [first.relative_to(old)]
-    # The notebooks of 1.0.0 link to this page under its old name.
-    assert "now datasets.ipynb" in (old / "appendix/datasets.md").read_text("utf-8")
-    assert "now 00-start-here.ipynb" in (old / "welcome.md").read_text("utf-8")

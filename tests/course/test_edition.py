@@ -1,8 +1,10 @@
 """What every page of the student's copy holds. tests/site/test_jupyterlab.py shows how it looks."""
 
 import json
+import pydoc
 import re
 import symtable
+from functools import cache
 
 import nbformat
 import pytest
@@ -31,18 +33,26 @@ def copied(course, name):
     return course / (FIRST_PAGE if name == "welcome" else f"{name}.ipynb")
 
 
+@cache
+def notebook_at(path):
+    return nbformat.read(path, as_version=4)
+
+
 def cells(path, kind=None):
-    return [c for c in nbformat.read(path, as_version=4).cells if kind in (None, c.cell_type)]
+    return [c for c in notebook_at(path).cells if kind in (None, c.cell_type)]
 
 
 def tags(cell):
     return cell.metadata.get("tags", [])
 
 
+@cache
 def tokens(path):
-    return [token for cell in cells(path, "markdown") for token in MarkdownIt().parse(cell.source)]
+    parser = MarkdownIt()
+    return [token for cell in cells(path, "markdown") for token in parser.parse(cell.source)]
 
 
+@cache
 def anchors(path):
     """Return Jupyter's anchors: each heading's text, with hyphens, and each cell's id."""
     found = tokens(path)
@@ -58,7 +68,7 @@ def test_the_first_page_comes_first_and_no_page_is_left_as_markdown(course):
 
 @each(PAGES)
 def test_a_page_is_a_valid_notebook_with_no_markup_for_sphinx(name, course):
-    notebook = nbformat.read(copied(course, name), as_version=4)
+    notebook = notebook_at(copied(course, name))
     nbformat.validate(notebook)
     text = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
     assert re.findall(f".*(?:{SPHINX_MARKUP}).*", text, re.MULTILINE) == []
@@ -156,3 +166,11 @@ def test_the_page_on_cart_shows_the_code(course):
     source = (ROOT / "cartlab/cart.py").read_text(encoding="utf-8")
     lines = re.findall(r"^(?:def |class |IMPURITY).*", source, re.MULTILINE)
     assert lines and [line for line in lines if line not in text] == []
+
+
+def test_the_reference_leads_to_the_help_on_each_name(course):
+    text = "\n".join(cell.source for cell in cells(course / "appendix/api.ipynb"))
+    page = (ROOT / "chapters/appendix/api.md").read_text(encoding="utf-8")
+    names = re.findall(r'`help\("(.*?)"\)`', text)
+    assert names == re.findall(r"auto(?:function|class):: ([\w.]+)", page)
+    assert names and all(pydoc.locate(name).__doc__ for name in names)
