@@ -16,7 +16,10 @@ from pathlib import Path
 import pytest
 
 from cartlab.course.copying import copy_course
+from tests.support.classroom import SOLVED, filled, hand_in, read_grades, set_quiz
 from tests.support.leaks import ROOT, leaks
+
+pytestmark = pytest.mark.slow
 
 # As on a machine whose locale is not UTF-8, and with no way back to the checkout.
 ENVIRONMENT = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
@@ -31,7 +34,7 @@ def run(*command, cwd, env=None):
 @pytest.fixture(scope="module")
 def dist(tmp_path_factory):
     folder = tmp_path_factory.mktemp("dist")
-    run(sys.executable, "-m", "build", "--outdir", folder, cwd=ROOT)
+    run(sys.executable, "-m", "build", "--no-isolation", "--outdir", folder, cwd=ROOT)
     return folder
 
 
@@ -74,6 +77,26 @@ def test_the_wheel_gives_the_same_copy_as_a_clone(course, tmp_path):
 def test_the_wheel_switches_on_the_server_extension(scripts):
     setting = scripts.parent / "etc/jupyter/jupyter_server_config.d/cartlab.json"
     assert setting.read_bytes() == (ROOT / "cartlab/course/server.json").read_bytes()
+
+
+def test_without_the_extra_the_grader_is_listed_and_says_what_to_install(scripts, tmp_path):
+    def said(*arguments):
+        command = [scripts / "cartlab", *arguments]
+        return subprocess.run(command, cwd=tmp_path, env=ENVIRONMENT, capture_output=True)
+
+    assert b"{copy,release,grade}" in said("--help").stdout
+    assert b'pip install ".[teach]"' in said("release").stderr
+    assert b'pip install ".[teach]"' in said("grade", "hw1", "--out", "out").stderr
+
+
+def test_the_wheels_grader_grades(dist, tmp_path):
+    """The wheel is unpacked ahead of the clone, so that the extra need not be installed again."""
+    with zipfile.ZipFile(*dist.glob("*.whl")) as wheel:
+        wheel.extractall(tmp_path / "wheel")
+    hand_in(tmp_path / "in", {"ada.ipynb": filled(set_quiz(tmp_path), SOLVED)})
+    command = [sys.executable, "-m", "cartlab.course", "grade", "quiz", "in", "--out", "out"]
+    run(*command, cwd=tmp_path, env=ENVIRONMENT | {"PYTHONPATH": str(tmp_path / "wheel")})
+    assert read_grades(tmp_path / "out")["ada"]["score"] == "5"
 
 
 def test_a_copied_chapter_gives_its_stored_outputs(scripts, course):

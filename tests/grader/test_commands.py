@@ -54,6 +54,7 @@ def test_grading_needs_the_checkout_and_the_teach_extra(tmp_path, monkeypatch):
         main(["release"])
 
 
+@pytest.mark.slow
 def test_nobody_is_graded_where_the_solution_fails(tmp_path):
     quiz = set_quiz(tmp_path)
     quiz.path.with_name("ten.txt").unlink()

@@ -5,6 +5,8 @@ import pytest
 
 from tests.support.classroom import DOUBLE, HALF, SOLVED, filled, grade, hand_in, zip_up
 
+pytestmark = pytest.mark.slow
+
 MARKUP = "<script>alert(1)</script>"
 SLEEPER = "import time; time.sleep(987.6)"
 

@@ -16,6 +16,8 @@ from cartlab_grader.notebooks import wordings
 from cartlab_grader.results.records import FORMAT
 from tests.support.classroom import SOLVED, cell, filled, grade, hand_in, set_quiz, type_in
 
+pytestmark = pytest.mark.slow
+
 ESSAY = SOLVED | {"essay": "Because."}
 
 

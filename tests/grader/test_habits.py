@@ -15,6 +15,8 @@ from cartlab_grader.running.runner import Limits
 from tests.grader import habits
 from tests.support.classroom import filled, set_quiz
 
+pytestmark = pytest.mark.slow
+
 WORKING = habits.WORKING | (habits.NO_TRACE_IN_A_FORK if isolation.CAN_FORK else {})
 CASES = {name: (changes, set()) for name, changes in WORKING.items()} | habits.FAILING
 

@@ -1,8 +1,12 @@
 """nbgrader's own commands work on the course's layout, and agree with `cartlab grade`."""
 
+import pytest
+
 from benchmarks.grading import race
 from cartlab_grader.notebooks.assignment import Assignment
 from tests.support.leaks import ROOT
+
+pytestmark = pytest.mark.slow
 
 
 def test_nbgrader_gives_the_same_marks():

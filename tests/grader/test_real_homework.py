@@ -9,6 +9,8 @@ from cartlab_grader.notebooks.assignment import Assignment
 from tests.support.classroom import filled, grade, hand_in
 from tests.support.leaks import ROOT
 
+pytestmark = pytest.mark.slow
+
 # As in `habits.py`, `@@` is the text that the cell had.
 HABITS = {
     "hw1": {

@@ -1,9 +1,11 @@
 """From each platform's download, and its export, to the two files that go back."""
 
+import re
 import zipfile
 
 import pytest
 
+from cartlab_grader.results import upload
 from tests.grader.downloads import CANVAS, DOWNLOADS, GRADESCOPE, MOODLE, files_of
 from tests.support.classroom import SOLVED, filled, grade, hand_in, type_in, zip_up
 
@@ -28,6 +30,14 @@ def run(quiz, tmp_path, capsys):
     return run
 
 
+def listed(said, heading):
+    """Return the names that were printed under a heading, which gives their number."""
+    count, lines = re.search(rf"{re.escape(heading)} \((\d+)\):((?:\n  .*)*)", said).groups()
+    names = lines.split("\n  ")[1:]
+    assert len(names) == int(count)
+    return names
+
+
 def with_marks(export, *marks):
     for mark in [*marks, "", "", ""]:
         export = export.replace("?", mark, 1)
@@ -49,7 +59,7 @@ def test_each_student_gets_their_own_mark_and_page(quiz, run, work, tmp_path, pl
     download, blank = DOWNLOADS[platform], with_marks(DOWNLOADS[platform].export)
     written, pages, said = run(files_of(download, work), blank)
     assert (written, pages) == (blank, {})
-    assert f"not all in, so no mark is filled in ({len(download.pages)})" in said
+    assert len(listed(said, upload.UNFINISHED)) == len(download.pages)
 
     marks = {name: {"essay": f"{i}.5"} for i, name in enumerate(download.pages)}
     type_in(tmp_path / "out", marks)
@@ -59,7 +69,7 @@ def test_each_student_gets_their_own_mark_and_page(quiz, run, work, tmp_path, pl
     assert set(pages) == set(download.pages.values())
     for i, (student, name) in enumerate(download.pages.items()):
         assert student in pages[name] and f"{5.5 + i} out of 10" in pages[name]
-    assert f"handed in, so no mark is filled in (1):\n  {download.absent}\n" in said
+    assert listed(said, upload.NOTHING) == [download.absent]
     assert f"for {platform}" in said and "Warning" not in said
 
 
@@ -71,27 +81,29 @@ def test_work_that_cannot_be_placed_or_graded_is_listed(run, no_essay):
     }
     written, pages, said = run(files, with_marks(CANVAS.export))
     assert written == with_marks(CANVAS.export).replace("al,B,,", "al,B,5,") and not pages
-    assert "matches no row of the export (1):\n  gone_555" in said
-    assert "leeann_108 (unreadable)" in said and "Send the page yourself (1):\n  al" in said
+    assert listed(said, upload.NO_ROW) == ["gone_555"]
+    assert listed(said, upload.UNFINISHED) == ["leeann_108 (unreadable)"]
+    assert listed(said, upload.NO_PAGE) == ["al"]
 
 
 def test_an_excused_student_who_handed_in_nothing_is_listed_as_excused(run, no_essay):
     _, _, said = run({"al.ipynb": no_essay}, with_marks(CANVAS.export, "EX"))
-    assert "Excused in the export, so no mark is filled in (1)" in said
+    assert len(listed(said, upload.EXCUSED)) == 1
 
 
 def test_marks_in_the_export_are_not_replaced_in_silence(run, no_essay):
     files = {name: no_essay for name in CANVAS.files if name.endswith("ipynb")}
     written, _, said = run(files, with_marks(CANVAS.export, "3.00", "EX", "5.00"))
     assert written == with_marks(CANVAS.export, "5", "EX", "5")
-    assert "replaced (1):\n  project_team_1_4717 (3.00 to 5)" in said and "Excused" in said
+    assert listed(said, upload.REPLACED) == ["project_team_1_4717 (3.00 to 5)"]
+    assert len(listed(said, upload.EXCUSED)) == 1
 
 
 def test_namesakes_on_brightspace_are_not_guessed(run, no_essay):
     export = "OrgDefinedId,Last Name,First Name,Quiz Points Grade\n#1,Lee,Ann,\n#2,Lee,Ann,\n"
     files = {"10001-500001 - Ann Lee - Oct 9, 2025 922 AM/quiz.ipynb": no_essay}
     written, pages, said = run(files, export)
-    assert (written, pages) == (export, {}) and "not clear which row" in said
+    assert (written, pages) == (export, {}) and listed(said, upload.UNCLEAR) == ["Ann Lee_10001"]
 
 
 def test_a_worksheet_in_german_gets_decimal_commas(run, no_essay, tmp_path):
@@ -113,7 +125,9 @@ def test_rows_and_separators_that_a_spreadsheet_added_come_through(run, no_essay
 
 def test_a_download_from_gradescope_fills_in_moodles_worksheet(run, no_essay):
     written, pages, said = run(files_of(GRADESCOPE, no_essay), with_marks(MOODLE.export))
-    assert written == with_marks(MOODLE.export, "5", "5") and "Cy Day_cy@example.edu" in said
+    assert written == with_marks(MOODLE.export, "5", "5") and "Cy Day_cy@example.edu" in listed(
+        said, upload.NO_ROW
+    )
     assert sorted(pages) == list(MOODLE.pages.values())[:2]
 
 
@@ -123,7 +137,7 @@ def test_an_unclear_column_is_named_by_following_the_error(run, no_essay):
     with pytest.raises(SystemExit, match=r'"Week 1 \(77\)"\n  --column "Week 2 \(78\)"$'):
         run(files, export)
     written, _, said = run(files, export, "--column", "Week 2 (78)")
-    assert written.endswith("A,108,A,,5\n") and "out of 8, but the marks are out of 10" in said
+    assert written.endswith("A,108,A,,5\n") and re.search(r"Warning.*\b8\b.*\b10\b", said)
     with pytest.raises(SystemExit, match="no columns for marks"):
         run(files, export, "--column", "ID")
 

@@ -1,11 +1,12 @@
 """What the marker, the student and the teacher read."""
 
 import re
-from html import unescape
 
 import pytest
+from bs4 import BeautifulSoup
 
 from cartlab_grader.notebooks.assignment import Assignment
+from cartlab_grader.notebooks.explanations import EXPLANATIONS
 from cartlab_grader.notebooks.written import new_lines
 from cartlab_grader.results import markup
 from cartlab_grader.running.runner import Runner
@@ -18,8 +19,16 @@ MEMO = "The rule misses too many patients, so I would not use it in a family pra
 PIXEL = "R0lGODlhAQABAAAAACwAAAAAAQABAAA="
 
 
+def page_at(path):
+    return BeautifulSoup(path.read_text("utf-8"), "html.parser")
+
+
 def text_of(path):
-    return unescape(re.sub(r"<[^>]*>", "", path.read_text("utf-8").partition("</style>")[2]))
+    return page_at(path).get_text()
+
+
+def numbers(element):
+    return [float(each) for each in re.findall(r"\d+(?:\.\d+)?", element.get_text())]
 
 
 def with_cell(notebook, index, kind, source, **more):
@@ -54,8 +63,9 @@ def test_a_memo_is_found_wherever_it_was_typed(quiz, tmp_path, answers, cell):
 
 def test_a_memo_of_one_sentence_in_another_cell_awaits_marks(quiz, tmp_path):
     typed = {"half-task": f"## Write half\n\n{MEMO[: len(MEMO) // 3]}"}
-    row, _ = graded(quiz, tmp_path, filled(quiz, SOLVED | typed))
-    assert row["status"] == "awaiting marks" and "Text was found in another cell" in row["note"]
+    row, page = graded(quiz, tmp_path, filled(quiz, SOLVED | typed))
+    assert row["status"] == "awaiting marks" and "another cell" in row["note"]
+    assert page_at(page).select_one(".lost").text == row["note"]
 
 
 @pytest.mark.parametrize("cell", [(99, "code", "double(3)"), (0, "markdown", "By Ada Lovelace")])
@@ -66,7 +76,10 @@ def test_a_scratch_cell_is_shown_but_is_no_answer(quiz, tmp_path, cell):
 
 def test_a_memo_that_may_be_in_another_file_awaits_marks(quiz, tmp_path):
     row, page = graded(quiz, tmp_path, filled(quiz, SOLVED), memo=b"%PDF")
-    assert row["essay"] == "awaiting marks" and "in ada/memo.pdf" in text_of(page)
+    assert (
+        row["essay"] == "awaiting marks"
+        and "ada/memo.pdf" in page_at(page).select_one(".lost").text
+    )
 
 
 def test_an_answer_is_shown_with_its_maths_tables_and_figures(quiz, tmp_path):
@@ -101,6 +114,19 @@ def test_a_table_needs_no_blank_line_above_it():
     assert ">2</td>" in markup.markdown("Results:\n| a | b |\n|:--|--:|\n| 1 | 2 |")
 
 
+def test_a_bar_in_a_formula_does_not_end_a_tables_cell():
+    table = "| a | b |\n|---|---|\n| $P(A|B)$ | $x$ |\n| $5 | $10 |\n|$y$|$z$|"
+    cells = BeautifulSoup(markup.markdown(table), "html.parser").select("td")
+    assert [cell.text for cell in cells] == ["P(A|B)", "x", "$5", "$10", "y", "z"]
+
+
+@pytest.mark.parametrize(
+    "text", ["So\n$$\nx\n+ y\n$$", "So $$x$$.", r"So \begin{cases} x \end{cases}"]
+)
+def test_displayed_maths_is_set_apart(text):
+    assert 'display="block"' in markup.markdown(text)
+
+
 def test_a_table_typed_under_the_rubric_keeps_its_rule():
     table = "| a | b |\n|---|---|\n| 1 | 2 |"
     rubric = "Explain.\n\n| Part | Marks |\n|---|---|\n| All | 5 |"
@@ -109,6 +135,8 @@ def test_a_table_typed_under_the_rubric_keeps_its_rule():
 
 def test_prices_are_not_maths():
     assert "math" not in markup.markdown("A miss costs $500 and a false alarm $20.")
+    page = BeautifulSoup(markup.markdown("It costs $20, so $x$ or $ y $."), "html.parser")
+    assert [formula.text for formula in page.select("math")] == ["x", "y"]
 
 
 @pytest.fixture
@@ -144,28 +172,44 @@ def out(tmp_path, monkeypatch, capsys):
 
 
 def test_feedback_has_the_tasks_titles_and_the_code_above_its_hint(out):
-    page = text_of(out / "feedback" / "bob.html")
-    assert re.search(
-        r"Write half\s+Your code:\s+def half.*\s+Check 1: 0 out of 3. Do not round", page
-    )
-    assert "half-test" not in page
+    page = page_at(out / "feedback" / "bob.html")
+    code = page.find("h2", string="Write half").find_next_sibling("pre")
+    mark = code.find_next_sibling()
+    assert code.text.startswith("def half") and "lost" in mark["class"]
+    assert numbers(mark.b) == [1, 0, 3] and "Do not round." in mark.text  # check 1: 0 of 3
+    assert "half-test" not in page.text
 
 
 def test_a_leftover_raise_is_not_called_unanswered(out):
-    page = text_of(out / "feedback" / "ada.html")
-    assert "5 out of 10" in page and "Not answered" not in page
+    page = page_at(out / "feedback" / "ada.html")
+    assert numbers(page.select_one(".score"))[:2] == [5, 10]
+    assert EXPLANATIONS["not answered"] not in page.text
+
+
+def total_median_and_mean(page):
+    return numbers(page.table.find_previous_sibling("p"))[:3]
 
 
 def test_the_summary_has_the_marks_the_pass_rates_and_what_to_teach_again(out):
-    page = text_of(out / "summary.html")
-    assert "Out of 5, the median is 2 and the mean is 3.0" in page
-    assert "Write double100%2.0" in page and "Write half33%1.0" in page
-    assert "Write half2 of 3 students: Do not round." in page
-    assert 'Teach again: Chapter 1. Halves, section "Long division"' in page
-    assert not re.search("ada|bob|cyd", page)
+    page = page_at(out / "summary.html")
+    assert total_median_and_mean(page) == [5, 2, 3]
+    rates = [list(row.stripped_strings) for row in page.select("table")[1].select("tr")[1:]]
+    assert rates == [["Write double", "100%", "2.0"], ["Write half", "33%", "1.0"]]
+    mistake = page.select_one(".lost")
+    assert mistake.b.text == "Write half" and numbers(mistake)[:2] == [2, 3]
+    assert "Do not round." in mistake.text
+    assert re.search("1. Halves.*Long division", mistake.i.text)
+    assert not re.search("ada|bob|cyd", page.text)
     type_in(out, {name: {"essay": "5"} for name in ("ada", "bob", "cyd")})
     grade(Assignment.find(out.parent, "quiz"), None, out)
-    assert "Out of 10, the median is 7" in text_of(out / "summary.html")
+    assert total_median_and_mean(page_at(out / "summary.html"))[:2] == [10, 7]
+
+
+def test_an_adjustment_cannot_take_a_score_below_zero(out):
+    type_in(out, {"ada": {"adjustment": "-4"}, "bob": {"adjustment": "-4"}})
+    rows = grade(Assignment.find(out.parent, "quiz"), None, out)
+    assert (rows["ada"]["score"], rows["bob"]["score"]) == ("1", "0")  # from 5 and 2
+    assert rows["bob"]["adjustment"] == "-4"
 
 
 def test_work_that_a_batch_replaces_is_named(out, tmp_path, capsys):
@@ -174,15 +218,15 @@ def test_work_that_a_batch_replaces_is_named(out, tmp_path, capsys):
     grade(quiz, hand_in(tmp_path / "late", files), out)
     capsys.readouterr()
     grade(quiz, tmp_path / "in", out)
-    assert "For 1, this batch replaced other work: bob." in capsys.readouterr().out
+    assert re.findall(r"\b(1),.*replaced.*: (\w+)\.", capsys.readouterr().out) == [("1", "bob")]
 
 
 def test_the_marker_is_led_to_the_answers_that_are_new_or_changed(out, tmp_path):
     quiz = Assignment.find(out.parent, "quiz")
     type_in(out, {"ada": {"essay": "5"}, "bob": {"essay": "5"}})
     grade(quiz, hand_in(tmp_path / "late", {"bob.ipynb": filled(quiz, {"essay": "No."})}), out)
-    html = (out / "written.html").read_text("utf-8")
-    links = re.findall(r'<a href="#(.*?)">(.*?)</a>', html)
-    assert [student for _, student in links] == ["bob", "cyd"]
-    assert all(f'<h3 id="{anchor}">{student}</h3>' in html for anchor, student in links)
-    assert html.count("changed a written answer") == 1
+    page = page_at(out / "written.html")
+    targets = [(link.text, page.find(id=link["href"][1:])) for link in page.select("a")]
+    assert [(name, target.text) for name, target in targets] == [("bob", "bob"), ("cyd", "cyd")]
+    (remark,) = page.select(".lost")
+    assert remark.find_previous("h3").text == "bob" and "changed" in remark.text

@@ -25,6 +25,7 @@ def test_the_present_format_has_a_fixture():
     assert (HERE / f"format-{records.FORMAT}" / "grades.csv").exists()
 
 
+@pytest.mark.slow
 def test_grades_in_format_1_are_kept_and_added_to(quiz, tmp_path):
     out = shutil.copytree(HERE / "format-1", tmp_path / "out")
     late = hand_in(tmp_path / "late", {"new.ipynb": filled(quiz, SOLVED)})
@@ -51,7 +52,7 @@ def test_grades_in_format_2_are_kept(quiz, tmp_path):
     assert "Clear." in page and "Do not round." in page and "<math" in page
 
 
-@pytest.mark.parametrize("grades_again", [False, True])
+@pytest.mark.parametrize("grades_again", [False, pytest.param(True, marks=pytest.mark.slow)])
 def test_every_entry_in_format_2_is_kept_and_held_marks_stay_held(quiz, tmp_path, grades_again):
     out = shutil.copytree(HERE / "format-2-marked", tmp_path / "out")
     before, batch = read_grades(out), (out / "handed-in.zip").rename(tmp_path / "in.zip")

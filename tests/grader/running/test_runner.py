@@ -1,7 +1,11 @@
 from contextlib import closing
 
+import pytest
+
 from cartlab_grader.running import runner
 from cartlab_grader.shared import Failure, Step
+
+pytestmark = pytest.mark.slow
 
 
 def run(quiz, steps, seconds=30, megabytes=2000):
