@@ -38,7 +38,7 @@ from cartlab.trees import (
 if TYPE_CHECKING:
     from cartlab import explore, plot
 
-__version__ = "1.1.0"
+__version__ = "2.0.0"
 
 __all__ = [
     "SVM",

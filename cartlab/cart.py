@@ -14,14 +14,21 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
-from math import inf, log2, nextafter
+from math import inf, log2
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from cartlab.columns import Column
-from cartlab.tree_inputs import check_settings, cost_matrix, read_priors, read_small_table
+from cartlab.midpoints import thresholds_between
+from cartlab.tree_inputs import (
+    check_row,
+    check_settings,
+    cost_matrix,
+    read_priors,
+    read_small_table,
+)
 
 TIE = 1e-12  # Scores that are this close differ only by rounding errors.
 
@@ -125,8 +132,7 @@ def thresholds(feature: Column, rows: list[Row]) -> list[Split]:
         positions = sorted(order.index(value) for value in values)
         ends = [(a + b) // 2 + 1 for a, b in pairwise(positions)]
         return [Split(name, order[:end], order[end:]) for end in ends]
-    # Each threshold t is the midpoint of a and b, and must stay below b after rounding.
-    midpoints = [min(a / 2 + b / 2, nextafter(b, a)) for a, b in pairwise(sorted(values))]
+    midpoints = thresholds_between(sorted(values))
     return [Split(name, pd.Interval(-inf, t, "both"), pd.Interval(t, inf)) for t in midpoints]
 
 
@@ -262,10 +268,19 @@ def fit(X: Any, y: Any, sample_weight: Any = None, costs: Any = None, **options:
 
 def predict(node: Node, x: Any) -> Any:
     """Return the prediction for one row, given as a dict or as `X.iloc[i]`."""
+    check_row(x, splits_in(node))
     while isinstance(node, InternalNode):
         side = route(x, [node.split, *node.surrogates], node.majority)
         node = node.left if side == "left" else node.right
     return node.prediction
+
+
+def splits_in(node: Node) -> list[Split]:
+    return (
+        []
+        if isinstance(node, Leaf)
+        else [node.split, *splits_in(node.left), *splits_in(node.right)]
+    )
 
 
 def leaves(node: Node) -> list[Leaf]:

@@ -4,24 +4,34 @@ import copy
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass, fields
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, dataclass_transform
 
 import numpy as np
-import pandas as pd
 
 from cartlab.columns import (
     Table,
-    check_choice,
-    check_same_kind,
+    check_known_labels,
+    check_order,
     read_features,
     read_labels,
     read_like,
     read_response,
     read_weights,
-    warn,
-    warn_of_order,
 )
-from cartlab.columns.messages import show
+from cartlab.columns.messages import listing, show
+
+# What to do in place of a parameter of scikit-learn that a model lacks.
+IN_PLACE_OF = {
+    "class_weight": (
+        "To make one kind of mistake count more, give a tree or a forest "
+        "costs={(true, predicted): cost} or priors={label: probability}. For other models, choose "
+        "the threshold with ThresholdCurve.cheapest_threshold."
+    ),
+    "random_state": "It is not random: the same data always gives the same model. Leave it out.",
+    "max_leaf_nodes": "Fit a tree, and then call prune(n_leaves=...).",
+    "oob_score": "A forest always has oob_score_. Leave it out.",
+    "probability": "Use decision_function for scores, or LogisticRegression for probabilities.",
+}
 
 
 class NotFittedError(ValueError, AttributeError):
@@ -57,10 +67,17 @@ class Estimator:
 
     def set_params(self, **params: Any) -> Self:
         """Change the parameters named in `params`, for the next `fit`, and return the model."""
-        for name, value in params.items():
-            check_choice(f"A parameter of {type(self).__name__}", name, self.get_params())
-            setattr(self, name, value)
+        self._check_names(params, ValueError)
+        vars(self).update(params)
         return self
+
+    @classmethod
+    def _check_names(cls, params: dict[str, Any], error: type[Exception]) -> None:
+        known = [field.name for field in fields(cls)]
+        for name in params:
+            if name not in known:
+                advice = IN_PLACE_OF.get(name, f"Its parameters are {listing(known, 20)}.")
+                raise error(f"{cls.__name__} has no parameter {show(name)}. {advice}")
 
     def __repr__(self) -> str:
         changed = [
@@ -108,7 +125,6 @@ class Classifier(Estimator):
     """A model that predicts one of the labels in `classes_`."""
 
     classes_: np.ndarray
-    _estimator_type = "classifier"  # What scikit-learn read before 1.6, in place of tags.
 
     def predict(self, X: Any) -> np.ndarray:
         """Return the predicted label of each row."""
@@ -116,11 +132,11 @@ class Classifier(Estimator):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Return the accuracy: the proportion of rows whose label is predicted correctly."""
-        warn_of_order(X=X, y=y, sample_weight=sample_weight)
+        check_order(X=X, y=y, sample_weight=sample_weight)
         predicted = self.predict(X)
-        actual = read_labels(y, "y", len(predicted)).to_numpy()
-        check_same_kind(actual, self.classes_)
-        right = predicted == actual
+        actual = read_labels(y, "y", len(predicted))
+        check_known_labels(actual, self.classes_)
+        right = predicted == actual.to_numpy()
         return float(np.average(right, weights=read_weights(sample_weight, len(right))))
 
     def __sklearn_tags__(self) -> Any:
@@ -134,15 +150,13 @@ class Classifier(Estimator):
 class Regressor(Estimator):
     """A model that predicts a number."""
 
-    _estimator_type = "regressor"
-
     def predict(self, X: Any) -> np.ndarray:
         """Return the predicted value of each row."""
         raise NotImplementedError
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Return R squared: 1 - (mean squared error) / (variance of y); nan if y is constant."""
-        warn_of_order(X=X, y=y, sample_weight=sample_weight)
+        check_order(X=X, y=y, sample_weight=sample_weight)
         predicted = self.predict(X)
         y, weights = read_response(y, len(predicted)), read_weights(sample_weight, len(predicted))
         return r_squared(y, predicted, weights)
@@ -155,29 +169,6 @@ class Regressor(Estimator):
         return tags
 
 
-def warn_of_target(table: Table, y: Any) -> None:
-    """Warn of a feature that is y again: with the same values, or recoded under y's own name."""
-    if len(table.values) < 20 or len(table.columns) < 2:  # Small examples do it on purpose.
-        return
-    y, step = read_labels(y, "y"), len(table.values) // 20
-    # A quick look at about 20 rows rules out nearly every column.
-    some, rows = y.iloc[::step].to_numpy(), table.values[::step]
-    targets = y.to_numpy() if y.dtype.kind in "biuf" else y.array  # NumPy's `in` is quicker.
-    for at in np.flatnonzero(((some == some[0]) == (rows == rows[0]).T).all(axis=1)):
-        column = table.columns[at]
-        is_named = str(column.name).startswith(str(y.name))
-        if not (is_named or column.levels or rows[0, at] in targets):
-            continue
-        (codes, values), (y_codes, labels) = pd.factorize(table.values[:, at]), pd.factorize(y)
-        if len(labels) < 2 or not np.array_equal(codes, y_codes):
-            continue
-        if (is_named and len(labels) <= 20) or set(column.levels or values) == set(labels):
-            warn(
-                f"Column {show(column.name)} is the target y again, so the model only has to copy "
-                f"it. Remove it from the features with X.drop(columns={show(column.name)})."
-            )
-
-
 def r_squared(y: np.ndarray, predicted: np.ndarray, weights: np.ndarray) -> float:
     """Return 1 - (mean squared error) / (variance of y), or nan if y is constant."""
     if np.ptp(y[weights > 0]) == 0:
@@ -187,6 +178,20 @@ def r_squared(y: np.ndarray, predicted: np.ndarray, weights: np.ndarray) -> floa
 
 
 Model = TypeVar("Model", bound=Estimator)
+
+
+@dataclass_transform(eq_default=False)
+def with_parameters(cls: type[Model]) -> type[Model]:
+    """Make a model's fields its parameters. An unknown parameter gets advice."""
+    plain_init = dataclass(eq=False, repr=False)(cls).__init__
+
+    @functools.wraps(plain_init)
+    def init(self: Model, *args: Any, **params: Any) -> None:
+        self._check_names(params, TypeError)
+        plain_init(self, *args, **params)
+
+    cls.__init__ = init  # type: ignore[assignment]
+    return cls
 
 
 def clone(estimator: Model, **changes: Any) -> Model:

@@ -13,13 +13,13 @@ import pandas as pd
 
 from cartlab import draws
 from cartlab.columns import check_choice, check_number
-from cartlab.estimator import Classifier, Regressor
+from cartlab.estimator import Classifier, Regressor, with_parameters
 from cartlab.progress import progress
 from cartlab.trees.engine import Grower
 from cartlab.trees.estimators import ClassificationTree, RegressionTree, Tree
 from cartlab.trees.fitted import FittedTree
 from cartlab.trees.targets import Classes
-from cartlab.trees.training import Training, TreeParameters, read_training
+from cartlab.trees.training import Training, TreeParameters, read_training, refuse_counts_as_weights
 
 
 @dataclass(eq=False, repr=False)
@@ -42,6 +42,8 @@ class Forest(TreeParameters):
         """
         self._check_parameters()
         training = read_training(self, X, y, sample_weight)
+        if self.bootstrap:
+            refuse_counts_as_weights(training, "the bootstrap")
         grower = Grower(training, self._count_features(len(training.table.columns)))
         parameters = {field.name: getattr(self, field.name) for field in fields(self._tree_type)}
         self.estimators_: list[Any] = []
@@ -135,7 +137,7 @@ def _score_out_of_bag(training: Training, estimates: np.ndarray) -> float:
     return training.target.score(training.y[scored], decided, training.weights[scored])
 
 
-@dataclass(eq=False, repr=False)
+@with_parameters
 class ClassificationForest(Forest, Classifier):
     """A random forest of `n_estimators` classification trees, whose probabilities are averaged.
 
@@ -174,7 +176,7 @@ class ClassificationForest(Forest, Classifier):
         return self._out_of_bag
 
 
-@dataclass(eq=False, repr=False)
+@with_parameters
 class RegressionForest(Forest, Regressor):
     """A random forest of regression trees, whose predictions are averaged.
 

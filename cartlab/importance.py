@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from cartlab import draws
-from cartlab.columns import check_number
+from cartlab.columns import check_number, check_order
 from cartlab.columns.containers import as_frame
 from cartlab.metrics.display import TextTable
 
@@ -35,6 +35,7 @@ def permutation_importance(
     check_number("n_repeats", n_repeats, low=1, whole=True)
     if not (scoring is None or callable(scoring)):
         raise ValueError(f"scoring must be a function of (model, X, y), not {scoring!r}.")
+    check_order(X=X, y=y)
     score = scoring or (lambda model, X, y: model.score(X, y))
     frame, rng = as_frame(X), draws.stream(random_state)
     baseline = score(model, X, y)

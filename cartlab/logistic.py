@@ -1,15 +1,15 @@
 """Logistic regression with an L2 penalty, fitted by Newton's method."""
 
-from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 
 from cartlab.columns import check_number
+from cartlab.estimator import with_parameters
 from cartlab.two_class import TwoClassModel, signed_rows, solve_newton
 
 
-@dataclass(eq=False, repr=False)
+@with_parameters
 class LogisticRegression(TwoClassModel):
     """Logistic regression for two classes: P(`classes_[1]`) = 1 / (1 + exp(-(w.x + b))).
 

@@ -1,14 +1,16 @@
 """Seeded splits of the rows: a test set, or folds for cross-validation."""
 
 import math
+from collections.abc import Iterator, Sequence
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_list_like
 
 from cartlab import draws
-from cartlab.columns import check_number, read_labels, warn, warn_of_order
+from cartlab.columns import check_number, check_order, read_labels, warn
 from cartlab.columns.containers import distinct, factorize, holds_numbers
 from cartlab.columns.targets import is_quantity
 
@@ -29,7 +31,7 @@ def train_test_split(
     ((6, 8), ['a', 'b'])
     """
     X = pd.DataFrame(X) if isinstance(X, dict) else X
-    warn_of_order(X=X, y=y, stratify=stratify)
+    check_order(X=X, y=y, stratify=stratify)
     labels = read_labels(y, "y", len(X))
     in_test = _hold_out(labels, "test_size", test_size, random_state, stratify)
     order = _shuffled(labels, random_state, stratify=False)
@@ -42,16 +44,22 @@ def assign_folds(
 ) -> np.ndarray:
     """Return a fold number, counting from 0, for each row.
 
-    `folds` is how many folds to make, or one label per row to keep groups of rows together.
+    `folds` is how many folds to make, one label per row to keep groups of rows together, or the
+    pairs of training and test rows from the `split` method of a splitter of scikit-learn.
     The rows are shuffled and given to the folds in turn. `stratify` is as in `train_test_split`.
 
     >>> folds = assign_folds(list("aaaaaabbb"), folds=3)
     >>> np.bincount(folds).tolist(), sorted(folds[6:].tolist())
     ([3, 3, 3], [0, 1, 2])
     """
-    warn_of_order(y=y, folds=folds, stratify=stratify)
+    check_order(y=y, folds=folds, stratify=stratify)
     labels = read_labels(y, "y")
-    if np.ndim(folds) > 0:
+    if hasattr(folds, "get_n_splits"):
+        raise TypeError(f"folds is a {type(folds).__name__}. Pass list(folds.split(X, y, groups)).")
+    folds = list(folds) if isinstance(folds, Iterator) else folds
+    if isinstance(folds, list | tuple) and folds and is_list_like(folds[0]) and len(folds[0]) == 2:
+        return _from_pairs(folds, len(labels))
+    if is_list_like(folds):
         fold, names = factorize(read_labels(folds, "folds", len(labels)), "folds")
         if len(names) < 2:
             raise ValueError("folds puts every row in the same fold. Use at least two labels.")
@@ -59,6 +67,21 @@ def assign_folds(
     check_number("folds", folds, low=2, high=len(labels), whole=True)
     fold = np.empty(len(labels), dtype=np.intp)
     fold[_shuffled(labels, random_state, stratify)] = np.arange(len(labels)) % folds
+    return fold
+
+
+def _from_pairs(pairs: Sequence[Any], n_rows: int) -> np.ndarray:
+    """Return the fold of each row, from the training rows and the test rows of each fold."""
+    tests, every_row = [np.ravel(test) for _, test in pairs], np.arange(n_rows)
+    parts = [tests, *(map(np.ravel, pair) for pair in pairs)]
+    if not all(np.array_equal(np.sort(np.concatenate([*rows])), every_row) for rows in parts):
+        raise ValueError(
+            f"In folds, each of the {n_rows:,} rows must be a test row of one fold, and a training "
+            "row of all the others. Use KFold, StratifiedKFold or GroupKFold on these rows."
+        )
+    fold = np.empty(n_rows, dtype=np.intp)
+    for k, test in enumerate(tests):
+        fold[test] = k
     return fold
 
 

@@ -1,6 +1,5 @@
 """Put every column on the same scale, for the models that care about units."""
 
-from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -8,10 +7,10 @@ import pandas as pd
 
 from cartlab.columns import check_choice, refuse_categories
 from cartlab.columns.containers import is_polars
-from cartlab.estimator import Estimator
+from cartlab.estimator import Estimator, with_parameters
 
 
-@dataclass(eq=False, repr=False)
+@with_parameters
 class Standardizer(Estimator):
     """Rescale each column to z = (x - mean) / (standard deviation), as measured in training.
 
@@ -26,6 +25,11 @@ class Standardizer(Estimator):
         """Measure each column, and return the standardizer. Pipelines pass `y`, which is unused."""
         table = self._read_training(X)
         refuse_categories(table.columns, "Standardizer")
+        if len(table.values) == 1:
+            raise ValueError(
+                "A Standardizer cannot measure a spread from 1 sample. Fit it to the training "
+                "rows, and call its transform on new rows, not fit_transform."
+            )
         values = np.where([column.empty for column in table.columns], 0.0, table.values)
         self.mean_ = np.nanmean(values, axis=0)
         # Rounding can leave a constant column a tiny deviation, so compare its extremes.

@@ -4,19 +4,23 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
+from pandas.api.types import is_list_like
 
 from cartlab.columns import (
     Column,
     check_choice,
     check_number,
+    check_order,
+    check_target_is_apart,
     read_classes,
     read_features,
     read_response,
     read_weights,
-    warn_of_order,
+    warn_of_empty,
 )
 from cartlab.columns.messages import listing, show
-from cartlab.estimator import warn_of_target
+from cartlab.columns.spellings import check_spelt_as_in_training
 
 MAX_PLAIN_ROWS = 500  # The time that `cartlab.cart` takes grows with the square of the rows.
 MAX_EXHAUSTIVE = 10  # With three or more classes, all subsets of this many categories are tried.
@@ -109,9 +113,29 @@ def read_small_table(X: Any, y: Any, sample_weight: Any, regression: bool) -> Sm
         for values in table.values.tolist()
     ]
     labels, ys = (np.zeros(0), read_response(y, n_rows)) if regression else read_classes(y, n_rows)
-    warn_of_order(X=X, y=y, sample_weight=sample_weight)
-    warn_of_target(table, y)
+    check_order(X=X, y=y, sample_weight=sample_weight)
+    check_target_is_apart(table, y)
+    warn_of_empty([column for column in table.columns if column.empty])
     return SmallTable(table.columns, labels.tolist(), x, ys, read_weights(sample_weight, n_rows))
+
+
+def check_row(x: Any, splits: list[Any]) -> None:
+    """Check a row for `cartlab.cart.predict`, against the splits of its tree."""
+    values = x.values() if isinstance(x, dict) else x
+    if np.ndim(x) > 1 or any(map(is_list_like, values)):
+        raise ValueError(
+            "cart.predict takes one row. For a table, use "
+            "[cart.predict(tree, row) for _, row in pd.DataFrame(X).iterrows()]."
+        )
+    known: dict[Any, set[Any]] = {}
+    for feature, left, right in splits:
+        if hasattr(x, "keys") and feature not in x:
+            raise ValueError(f"The row lacks {show(feature)}. If its value is missing, give None.")
+        if isinstance(left, tuple):
+            known.setdefault(feature, set()).update(left, right)
+    for feature, levels in known.items():
+        if not pd.isna(value := x[feature]) and value not in levels:
+            check_spelt_as_in_training([value], list(levels), show(feature), pd.Series([value]))
 
 
 def check_settings(settings: Any, criteria: Iterable[str]) -> None:

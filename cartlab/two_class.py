@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from cartlab.columns import read_classes, require_numbers, warn, warn_of_order
+from cartlab.columns import check_order, check_target_is_apart, read_classes, require_numbers, warn
 from cartlab.columns.messages import listing
-from cartlab.estimator import Classifier, warn_of_target
+from cartlab.estimator import Classifier
 
 # Newton's method solves one equation for each column, in time that grows as their cube.
 MAX_COLUMNS = 2_000
@@ -44,13 +44,14 @@ class TwoClassModel(Classifier):
                 f"Only binary classification is supported by {name}, but y has {listing(classes)}. "
                 "Fit one class against the rest, as in y == label, or use a ClassificationTree."
             )
-        warn_of_order(X=X, y=y)
-        warn_of_target(table, y)
+        check_order(X=X, y=y)
+        check_target_is_apart(table, y)
         self.classes_ = classes
         return values, 2.0 * codes - 1
 
     def _read_numbers(self, X: Any) -> np.ndarray:
-        return require_numbers(self._read_new(X), self.columns_, type(self).__name__)
+        values = self._read_new(X)
+        return require_numbers(values, self.columns_, type(self).__name__, is_training=False)
 
     def _warn_unconverged(self, n_steps: int) -> None:
         warn(

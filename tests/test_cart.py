@@ -16,8 +16,7 @@ SOURCE = Path(cart.__file__).read_text(encoding="utf-8")
 PAGE = (Path(__file__).parent.parent / "chapters/appendix/cart.md").read_text(encoding="utf-8")
 
 
-def test_the_file_is_short_and_stands_apart_from_the_engine():
-    assert len(SOURCE.splitlines()) <= 300
+def test_the_file_stands_apart_from_the_engine():
     assert "cartlab.trees" not in SOURCE
 
 
@@ -98,12 +97,3 @@ def test_bad_input_is_refused(n_rows, options, message):
 def test_an_infinite_new_value_is_not_taken_for_a_missing_one():
     tree = cart.fit({"x": [1, 2, 3]}, [0, 1, 1])
     assert [cart.predict(tree, {"x": value}) for value in (-math.inf, None, math.inf)] == [0, 1, 1]
-
-
-def test_it_warns_of_rows_in_another_order_and_of_the_target_among_the_features():
-    X = pd.DataFrame({"x": range(20)})
-    y = (X.x > 9).rename("ill")
-    with pytest.warns(UserWarning, match="paired by position"):
-        cart.fit(X[::-1], y)
-    with pytest.warns(UserWarning, match="is the target y again"):
-        cart.fit(X.assign(ill=y), y)

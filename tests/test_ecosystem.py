@@ -3,6 +3,7 @@
 import warnings
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn import base
 from sklearn.model_selection import GridSearchCV, PredefinedSplit, cross_val_score
@@ -50,6 +51,7 @@ with warnings.catch_warnings():
     )
 
 
+@pytest.mark.filterwarnings("error::UserWarning")
 @each_check
 def test_estimator_checks(estimator, check):
     check(estimator)
@@ -64,7 +66,7 @@ def test_a_clone_has_the_parameters_but_not_the_fit(model, clone):
 
 def test_repr_shows_what_was_changed_and_a_wrong_name_is_refused():
     assert repr(cl.clone(cl.SVM(C=2), kernel="rbf")) == "SVM(C=2, kernel='rbf')"
-    with pytest.raises(ValueError, match=r"parameter of SVM must be one of 'C'.*not 'c'"):
+    with pytest.raises(ValueError, match=r"SVM has no parameter 'c'.*are 'C'"):
         cl.clone(cl.SVM(), c=2)
 
 
@@ -109,3 +111,11 @@ def test_grid_search_in_two_processes(model, name, grid):
     search = GridSearchCV(model, grid, cv=folds, n_jobs=2, error_score="raise").fit(X, y)
     assert list(search.best_params_.values()) == [4]
     assert search.score(X, y) > 0.8
+
+
+@pytest.mark.filterwarnings("error")
+def test_grid_search_pairs_a_new_table_with_the_training_labels_by_position():
+    X_train, _, y_train, _ = cl.train_test_split(*cl.datasets.load("cancer"))
+    scaled = pd.DataFrame(cl.Standardizer().fit_transform(X_train.to_numpy()))
+    search = GridSearchCV(cl.ClassificationTree(), {"max_depth": [1, 3]}, error_score="raise")
+    assert search.fit(scaled, y_train).best_score_ > 0.9

@@ -53,9 +53,9 @@ def test_squared_error_weighs_children_by_their_rows():
 @pytest.mark.parametrize(
     ("function", "arguments", "message"),
     [
-        (gini, [[3, -1]], "0 or more .* one is -1"),
+        (gini, [[3, -1]], "0 or more,.* one is -1"),
         (entropy, [[]], "there are none"),
-        (error, [["spam", "ham"]], "list of finite numbers"),
+        (error, [["spam", "ham"]], "labels, such as spam.*value_counts"),
         (gini, [[1, np.inf]], "list of finite numbers"),
         (gini, [5], "list of finite numbers"),
         (after_split, [gini, [1, 2], [1, 2, 3]], "a count for every class"),

@@ -11,8 +11,8 @@ ROOT = Path(__file__).parents[1]
 LAYERS = {
     "cartlab": """
         course __init__ explore plot forest progress trees cart tree_inputs logistic svm two_class
-        scaling importance cross_validation metrics sampling estimator datasets draws columns
-        impurity
+        scaling importance cross_validation metrics sampling estimator datasets draws impurity
+        midpoints columns
     """,
     "cartlab_grader": """
         commands grading marking results platforms running notebooks shared __init__

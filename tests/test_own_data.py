@@ -54,7 +54,7 @@ def test_predictions_are_the_users_own_labels(model):
 
 @pytest.mark.parametrize("model", CLASSIFIERS, ids=repr)
 def test_scoring_against_labels_of_another_kind_is_an_error_not_a_zero(model):
-    with pytest.raises(ValueError, match="y holds True, but the model's classes are 'ham'"):
+    with pytest.raises(ValueError, match="y holds False, True, but the model's classes are 'ham'"):
         cl.clone(model).fit(X, WORDS).score(X, FLAGS)
 
 
@@ -67,8 +67,8 @@ def test_metrics_take_the_same_labels(y):
     assert (cm.tp, cm.fp, cm.fn, cm.tn) == (7, 0, 3, 10)
     assert cl.ThresholdCurve.from_scores(y, scores, positive=positive).auc == pytest.approx(0.85)
     assert cl.mcnemar(y, y, predicted).pvalue == pytest.approx(0.25)
-    nullable = pd.Series(X[:, 0], dtype="Float64")
-    expected = cl.compare_auc(FLAGS, as_list(scores), X[:, 0]).pvalue
+    nullable = pd.Series(-X[:, 0], dtype="Float64")
+    expected = cl.compare_auc(FLAGS, as_list(scores), -X[:, 0]).pvalue
     assert cl.compare_auc(y, scores, nullable, positive=positive).pvalue == expected
 
 
@@ -88,9 +88,9 @@ def test_every_container_gives_the_same_model_and_none_is_changed(model):
 
 @pytest.mark.parametrize("model", MODELS, ids=repr)
 def test_columns_match_by_name(model):
-    frame = pd.DataFrame({"dose": X[:, 0], "constant": 4, "empty": np.nan})
+    frame = pd.DataFrame({"dose": X[:, 0], "constant": 4})
     fitted = cl.clone(model).fit(frame, CODES)
-    assert_allclose(fitted.predict(frame[["empty", "constant", "dose"]]), CODES)
+    assert_allclose(fitted.predict(frame[["constant", "dose"]]), CODES)
     with pytest.raises(ValueError, match="lacks 'dose'"):
         fitted.predict(frame.rename(columns={"dose": "Dose"}))
 

@@ -6,15 +6,18 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
+from sklearn.tree import DecisionTreeClassifier
 
 import cartlab as cl
+from cartlab import cart
 
 pytestmark = pytest.mark.filterwarnings("error")
 
 X = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 2)), columns=["a", "b"])
 Y = (X["a"] > 0) * 1
-ONES, FOLDS, P = 0 * Y + 1, pd.Series(np.arange(60) % 3), X["a"].rank() / 60
+ONES, FOLDS, P = 0 * Y + 1, pd.Series(np.arange(60) % 3), (X.sum(axis=1).rank() / 60)
 TREE = cl.ClassificationTree().fit(X, Y)
+THEIRS = DecisionTreeClassifier().fit(X, Y)
 STAIRS = cl.RegressionTree().fit(X[["a"]], X["b"])
 
 
@@ -39,6 +42,10 @@ CALLS = {
     "prune by holdout": lambda move: cl.prune_by_holdout(TREE, X, move(Y)),
     "best fold": lambda move: cl.best_fold_tree(TREE, X, Y, folds=move(FOLDS)),
     "importance": lambda move: cl.permutation_importance(TREE, X, move(Y), 1),
+    "importance of any model": lambda move: cl.permutation_importance(THEIRS, X, move(Y), 1),
+    "plain cart": lambda move: cart.fit(X, move(Y), max_depth=0),
+    "dict of columns": lambda move: TREE.score(dict(X), move(Y)),
+    "labels and weights": lambda move: TREE.score(X.set_axis(X.index + 9), Y, move(ONES)),
     "matrix": lambda move: cl.ConfusionMatrix.from_labels(Y, move(Y)),
     "many classes": lambda move: cl.MulticlassMatrix.from_labels(Y, move(Y)),
     "curve": lambda move: cl.ThresholdCurve.from_scores(Y, move(P)),
@@ -59,19 +66,27 @@ CALLS = {
 
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("call", CALLS.values(), ids=CALLS)
-def test_rows_in_another_order_get_a_warning_and_rows_in_order_get_none(call, seed):
+def test_rows_in_another_order_are_refused_and_rows_in_order_are_not(call, seed):
     call(lambda rows: rows)
-    with pytest.warns(UserWarning, match="paired by position"):
+    with pytest.raises(ValueError, match="the same rows in another order"):
         call(lambda rows: rows.sample(frac=1, random_state=seed))
 
 
 def test_both_remedies_for_the_order_work():
-    with pytest.warns(UserWarning) as caught:
-        cl.ThresholdCurve.from_scores(Y, P.sort_values())
-    by_index, by_position = re.findall(r"pass (\S+)\.(?: |$)", str(caught[0].message))
-    names = {"y_true": Y, "scores": P.sort_values()}
+    scores = X["a"].sort_values()
+    with pytest.raises(ValueError) as caught:
+        cl.ThresholdCurve.from_scores(Y, scores)
+    by_index, by_position = re.findall(r"pass (\S+)\.(?: |$)", str(caught.value))
+    names = {"y_true": Y, "scores": scores}
     assert cl.ThresholdCurve.from_scores(Y, eval(by_index, names)).auc == 1
     assert cl.ThresholdCurve.from_scores(Y, eval(by_position, names)).auc < 0.7
+
+
+def test_repeated_row_labels_are_not_told_to_use_loc():
+    rows = np.arange(60) // 2
+    assert TREE.score(X.iloc[rows], Y.iloc[rows]) == 1
+    with pytest.raises(ValueError, match="keep both in one table"):
+        TREE.score(X.iloc[rows], Y.iloc[rows[::-1]])
 
 
 def test_other_rows_get_a_warning_but_a_new_index_does_not():
@@ -94,28 +109,3 @@ def test_regions_match_columns_by_name(swapped):
 def test_twoing_matches_counts_by_class():
     left, right = pd.Series(list("aaab")).value_counts(), pd.Series(list("abbb")).value_counts()
     assert cl.impurity.twoing(left, right) == cl.impurity.twoing([3, 1], [1, 3]) == 0.0625
-
-
-@pytest.mark.parametrize("model", [cl.ClassificationTree(), cl.LogisticRegression()], ids=repr)
-def test_the_target_among_the_features_gets_a_warning(model):
-    words = Y.map({0: "well", 1: "ill"}).rename("health")
-    dummies = pd.get_dummies(X.assign(health=words), drop_first=True)
-    for table, y, name in [(X.assign(sick=Y), Y, "sick"), (dummies, words, "health_well")]:
-        with pytest.warns(UserWarning, match=f"'{name}' is the target y again"):
-            cl.clone(model).fit(table, y)
-        cl.clone(model).fit(table.drop(columns=name), y)
-
-
-def test_so_does_a_quantity_or_text():
-    with pytest.warns(UserWarning, match="'b' is the target"):
-        cl.RegressionTree().fit(X, X["b"])
-    with pytest.warns(UserWarning, match="'c' is the target"):
-        cl.ClassificationTree().fit(X.assign(c=list("xyz") * 20), list("xyz") * 20)
-
-
-def test_score_names_the_labels_that_the_model_never_saw():
-    words = Y.map({0: "no", 1: "yes"})
-    with pytest.raises(ValueError, match=r"y holds 'yes\.', but the model's classes are 'no'"):
-        cl.ClassificationTree().fit(X, words).score(X, words + ".")
-    with pytest.warns(UserWarning, match="y holds -1, but the model's classes are 0, 1"):
-        assert TREE.score(X, 2 * Y - 1) == Y.mean()

@@ -45,12 +45,9 @@ def test_a_mark_for_a_missing_value_is_named_before_a_decimal_comma():
     np.testing.assert_equal(read(na_values=marks).values[:, 0], [1.5, 2.5, np.nan, 3, np.nan])
 
 
-@pytest.mark.parametrize("dtype", ["str", "category", pd.CategoricalDtype(ordered=True)])
-def test_the_advice_merges_every_second_spelling(dtype):
-    column = pd.Series(["yes", "yes.", "no", "No ", "no\u200b"], dtype=dtype)
-    with pytest.warns(UserWarning) as caught:
-        read_features({"x": column})
-    remedy = re.search(r"column\.replace\(.*\)", str(caught[0].message))[0]
+def test_the_advice_merges_every_second_spelling():
+    column = pd.Series(["yes", "yes.", "no", "No ", "no\u200b"])
+    remedy = re.search(r"column\.astype\(object\).*\}\)", error_of(read_features, {"x": column}))[0]
     assert len(set(read_features({"x": eval(remedy)}).values[:, 0])) == 2
 
 
@@ -71,12 +68,13 @@ def test_the_costs_that_are_advised_for_a_rare_class_give_a_tree():
     assert cl.prune_by_cv(cl.ClassificationTree(costs=costs), X, y).tree.root_.feature == 0
 
 
-def test_huge_whole_numbers_that_become_equal_get_a_warning():
+def test_huge_whole_numbers_that_become_equal_are_refused():
     x, y = 17 * 10**17 + np.arange(8), [0] * 4 + [1] * 4
-    with pytest.warns(UserWarning, match="'t' has numbers that differ only after.*Subtract"):
+    with pytest.raises(ValueError, match=r"'t' has numbers that differ only after.*Subtract"):
         cl.ClassificationTree().fit({"t": x}, y)
-    with pytest.warns(UserWarning, match="scores has numbers that differ only after"):
+    with pytest.raises(ValueError, match="scores has numbers that differ only after"):
         cl.ThresholdCurve.from_scores(y, x)
+    assert cl.ClassificationTree().fit({"t": x.astype(float)}, y).n_leaves_ == 1
     assert cl.ClassificationTree().fit({"t": x - x[0]}, y).n_leaves_ == 2
     assert cl.ClassificationTree().fit({"t": x[0] + np.arange(8) * 10**9}, y).n_leaves_ == 2
 

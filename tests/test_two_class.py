@@ -25,9 +25,9 @@ def test_a_positive_score_means_the_second_class(model):
     assert (model.predict(X) == "well").tolist() == (scores > 0).tolist()
 
 
-def test_offsets_and_empty_or_constant_columns_change_nothing(model):
+def test_offsets_and_constant_columns_change_nothing(model):
     expected = model.fit(X, Y).decision_function(X)
-    awkward = (X + 1.7e9).assign(empty=np.nan, constant=0.1)
+    awkward = (X + 1.7e9).assign(constant=0.1)
     assert_allclose(model.fit(awkward, Y).decision_function(awkward), expected, atol=1e-5)
 
 

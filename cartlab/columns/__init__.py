@@ -7,26 +7,30 @@ from cartlab.columns.features import (
     read_like,
     refuse_categories,
     require_numbers,
+    warn_of_empty,
 )
+from cartlab.columns.leakage import check_target_is_apart
+from cartlab.columns.matching import check_order
 from cartlab.columns.messages import warn
 from cartlab.columns.parameters import check_choice, check_number
 from cartlab.columns.targets import (
-    check_same_kind,
+    check_known_labels,
     read_binary,
     read_classes,
     read_labels,
     read_numbers,
     read_response,
     read_weights,
-    warn_of_order,
 )
 
 __all__ = [
     "Column",
     "Table",
     "check_choice",
+    "check_known_labels",
     "check_number",
-    "check_same_kind",
+    "check_order",
+    "check_target_is_apart",
     "read_binary",
     "read_classes",
     "read_features",
@@ -38,5 +42,5 @@ __all__ = [
     "refuse_categories",
     "require_numbers",
     "warn",
-    "warn_of_order",
+    "warn_of_empty",
 ]

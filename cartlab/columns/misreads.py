@@ -1,7 +1,6 @@
 """Notice a file that was misread, before it becomes a model that is quietly wrong."""
 
 import re
-import unicodedata
 from typing import Any
 
 import numpy as np
@@ -9,28 +8,41 @@ import pandas as pd
 from pandas.api.types import infer_dtype
 
 from cartlab.columns.containers import distinct, holds_numbers
+from cartlab.columns.identifiers import DROP, NO_NAME, are_identifiers
 from cartlab.columns.messages import listing, show, warn
 
 NUMBER = re.compile(r"[\s$€£¥₩(+−-]*[.,]?\d[\d\s.,'’]*(e[+-]?\d+)?[\s%$€£)-]*", re.IGNORECASE)
-WITH_UNIT = re.compile(r"-?\d[\d.,]* ?[^\d\s.,]{1,8}")  # 39.1 mm
+WITH_UNIT = re.compile(r"-?\d[\d.,]* ?([^\d\s.,]{1,8})")  # 39.1 mm
 CODE = re.compile(r"[^#]*\d.*")  # 3+ or PC 17599, but not the spreadsheet's #DIV/0!
-MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(r?uary|ch|il|e|y|ust|t|t?ember|ober)?"
-DATE = re.compile(
-    r"\s*(\d{1,4}([-/.]) ?\d\d?\2 ?(\d{4}|\d\d?)(\b|T)"  # 2024-01-31, 31.1.24
-    rf"|(\d\d?[ -])?{MONTH}\.?[ -]\d\d?\b|(\d\d? )?{MONTH} \d{{4}}"  # Jan 31, 31 January 2024
-    r"|\d{4}-(0\d|1[0-2])$|\d{4}[年년]|\d\d?:\d\d).*",  # 2024-01, 2024年, 9:30
-    re.IGNORECASE,
+VERSION = re.compile(r"\d{1,3}\.\d\d?\.\d|(?=.*\.\d\d?\b)\d+(\.\d+){3}")  # 1.2.3, 10.1.20.5
+MISSING = re.compile(r"[\W_]*(n[./]?[ad]|nan|null|nil|none|missing|unknown|#.*)?[\W_]*", re.I)
+
+# pandas would also take "1st", "T1", "3-5" and "May" for dates, so the forms are written out.
+YEAR, DAY = r"(1[5-9]|2[01])\d\d", r"(0?[1-9]|[12]\d|3[01])(st|nd|rd|th)?"
+NAMED = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(r?uary|ch|il|e|y|ust|t|t?ember|ober)?"
+MONTH, AND = rf"(0?[1-9]|1[0-2]|{NAMED})", r"[-/.] ?"
+DATE_FORMS = (
+    rf"({YEAR}|\d\d){AND}{MONTH}{AND}{DAY}",  # 2024-01-31, 2023/Nov/16
+    rf"({DAY}{AND}{MONTH}|{MONTH}{AND}{DAY}){AND}({YEAR}|\d\d)",  # 31.1.24, 1/31/2024
+    rf"({DAY}[ -]?)?{NAMED}\.?[ /-]?{YEAR}",  # 31 January 2024, 31JAN2024
+    rf"({YEAR} |{DAY}[ -])?{NAMED}\.?[ /-]({DAY}|\d\d)|{DAY}[ /-]{NAMED}",  # Jan 31, 31-Jan
+    rf"{YEAR}[-/](0\d|1[0-2]|{NAMED})$|(0?[1-9]|1[0-2])[-/]{YEAR}$",  # 2024-01, 1/2024
+    rf"{YEAR}[年년].*|\d\d?:\d\d\w*",  # 2024年, 9:30
 )
+WEEKDAY = r"((mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
+DATE = re.compile(rf"\s*{WEEKDAY}({'|'.join(DATE_FORMS)})(\b|T).*", re.IGNORECASE)
 DATE_TYPES = {"datetime64", "datetime", "date", "time", "timedelta64", "timedelta", "period"}
+
+TOTAL = re.compile(r"all|(grand )?totals?|sum|합계|總計|总计|合計|合计", re.IGNORECASE)
 EXACT = 2**53  # From here upwards, floats skip some whole numbers.
 INSIST = 'If the values are really categories, say so with astype("category").'
 
 
 def check_header(frame: pd.DataFrame) -> None:
-    """Refuse a wrong separator and a title row, and warn of row numbers and copied columns."""
+    """Refuse a wrong separator and a title row, and warn of a copied column."""
     if frame.shape[1] == 1:
         _check_separator(str(frame.columns[0]), str(frame.iloc[0, 0]))
-    unnamed = [name for name in frame if re.fullmatch(r"(Unnamed: [\d.]+)?", str(name))]
+    unnamed = [name for name in frame if NO_NAME.fullmatch(str(name))]
     headed_by_text = [name for name in unnamed if infer_dtype(frame[name].dropna()) == "string"]
     if "sep=" in frame or len(headed_by_text) >= max(2, frame.shape[1] / 2):
         raise ValueError(
@@ -42,11 +54,6 @@ def check_header(frame: pd.DataFrame) -> None:
         original = re.sub(r"(\.1|_duplicated_0)$", "", str(name))
         if original != str(name) and original in frame and name not in unnamed:
             warn(f"Column {show(name)} may be a second {show(original)}. If it is a copy, drop it.")
-        if name in unnamed and frame[name].dtype.kind in "iu" and frame[name].is_unique:
-            warn(
-                f"Column {show(name)} has no name and looks like row numbers, such as "
-                f"{show(frame[name].iloc[0])}. Drop it, or use pd.read_csv(..., index_col=0)."
-            )
 
 
 def _check_separator(name: str, first: str) -> None:
@@ -62,91 +69,85 @@ def _check_separator(name: str, first: str) -> None:
 def check_not_dates(series: pd.Series, levels: list[Any], where: str) -> None:
     """Refuse dates and times, whether parsed or still text."""
     dates = levels if infer_dtype(series) in DATE_TYPES else _matching(DATE, levels)
-    if dates and 2 * len(dates) >= len(levels):
+    if dates and 2 * len(dates) >= len(levels) and not _matching(VERSION, levels):
         raise ValueError(
             f"{where} holds dates or times, such as {show(str(dates[0]))}. Drop it, or replace "
-            f"it by a number. For example, a parsed date has column.dt.year. {INSIST}"
+            f'it by a number, such as pd.to_datetime(column, format="mixed").dt.year. {INSIST}'
         )
 
 
-def check_not_numbers(levels: list[Any], where: str, otherwise: str = INSIST) -> None:
+def check_not_numbers(levels: list[Any], n_rows: int, where: str, otherwise: str = INSIST) -> None:
     """Refuse numbers that arrived as text, which would otherwise lose their order."""
     levels = [level.decode("latin-1") if isinstance(level, bytes) else level for level in levels]
-    numbers = _matching(NUMBER, levels) + [v for v in levels if isinstance(v, int | float)]
-    measures = _matching(WITH_UNIT, levels)
-    if len(measures) >= 10:  # A few, such as "1st" and "2nd", are fair categories.
-        numbers += measures
-    if 2 * len(numbers) < len(levels):
+    if _matching(VERSION, levels):
         return
+    numbers = {v for v in levels if isinstance(v, int | float)} | set(_matching(NUMBER, levels))
+    measures = [level for level in _matching(WITH_UNIT, levels) if level not in numbers]
+    measures = measures if len(measures) >= 10 else []  # "1st" and "2nd" are fair categories.
+    if 2 * (len(numbers) + len(measures)) < len(levels):
+        return
+    units = sorted({WITH_UNIT.sub(r"\1", measure).lower() for measure in measures})
+    is_code = len(units) > 3 or any(re.fullmatch(r"0\d+(-\w+)?", str(each)) for each in levels)
+    if is_code and are_identifiers(len(levels), n_rows):
+        raise ValueError(f"{where} holds codes, such as {show(levels[0])}. {DROP} {otherwise}")
+    if len(units) <= 3:  # With more endings than this, as in seats 12A to 12F, they are no units.
+        value, remedy = _advice(levels, numbers | set(measures), units, otherwise)
+        raise ValueError(f"{where} holds numbers as text, with values such as {value}. {remedy}")
+
+
+def _advice(
+    levels: list[Any], numbers: set[Any], units: list[str], otherwise: str
+) -> tuple[str, str]:
+    """Return a value that shows why the numbers are text, and the remedies, the likeliest first."""
     parsed = pd.to_numeric(pd.Series(levels, dtype=object), errors="coerce")
     unread = [level for level, failed in zip(levels, parsed.isna(), strict=True) if failed]
-    words = [level for level in unread if level not in numbers]
-    if codes := _matching(CODE, words):  # Then categories are the likely cause, and come first.
-        words, remedy, otherwise = codes, otherwise, "If they are quantities, correct such cells."
-    elif words:
-        remedy = f"If it marks a missing value, read the file with na_values={words[:6]}. "
-        remedy += "If it belongs to a header, use skiprows. If it is a mistake, correct it."
+    others = [level for level in unread if level not in numbers]
+    words = [level for level in others if not MISSING.fullmatch(str(level))]
+    value = show((words or others or unread or levels)[0])
+    if words and (len(numbers) <= 10 or _matching(CODE, words)):  # as in 2, 4, more
+        return value, (
+            f"{otherwise} If they are quantities, correct such cells, or skip a row of units "
+            "under the names with skiprows=[1]."
+        )
+    if others:
+        remedy = f"If it marks a missing value, read the file with na_values={others[:20]}. "
+        remedy += "If it is in a row of units, use skiprows=[1]. If it is a mistake, correct it."
     elif not unread:
-        remedy = "Convert it with pd.to_numeric(column)."
+        remedy = "Before you split the rows, convert the whole column with pd.to_numeric(column, "
+        remedy += 'errors="coerce"). A cell that is no number then counts as a missing value.'
+    elif len(units) > 1:
+        remedy = f"It has several units: {listing(units)}. Convert every value to one of them."
     elif re.fullmatch(r"-?[\d.,]+", str(unread[0])):
         remedy = "Give pd.read_csv decimal=',' for 1,5 or thousands=',' for 1,200.5. "
         remedy += "For 1.200,5 it needs both decimal=',' and thousands='.'."
     else:
         remedy = "With column.str.replace, remove the symbols and change a decimal comma to a "
         remedy += "point. Then use pd.to_numeric."
-    value = show((words or unread or levels)[0])
-    raise ValueError(
-        f"{where} holds numbers as text, with values such as {value}. {remedy} {otherwise}"
-    )
+    return value, f"{remedy} {otherwise}"
 
 
 def as_numbers(series: pd.Series, where: str, remedy: str) -> np.ndarray:
     """Return numbers of any type as floats, with nan for a missing value. Refuse anything else."""
     if not holds_numbers(series) and not holds_numbers(series := series.astype(object)):
         found = distinct(series, where)
-        check_not_numbers(found, where, remedy)
+        check_not_numbers(found, len(series), where, remedy)
         raise ValueError(f"{where} must hold numbers, but holds {show(found[-1])}. {remedy}")
     return series.to_numpy(dtype=float, na_value=np.nan)
 
 
 def check_large(series: pd.Series, floats: np.ndarray, where: str) -> None:
-    """Refuse an infinity, and warn of large numbers that became equal as floats."""
+    """Refuse an infinity, and large numbers that became equal as floats."""
     if (infinite := np.isinf(floats)).any():
         raise ValueError(
             f"{where} holds {floats[infinite][0]} at position {infinite.argmax()}. Make it "
             "finite or drop the row. In X it may be missing: X.replace([np.inf, -np.inf], np.nan)."
         )
     if (abs(floats) >= EXACT).any() and pd.Series(floats).nunique() < series.nunique():
-        warn(
-            f"{where} has numbers that differ only after the 15th digit, so they count as equal. "
-            "Subtract the same large number from all of them. If they are IDs, drop the column."
+        raise ValueError(
+            f"{where} has numbers that differ only after the 15th digit, and would count as equal. "
+            "Subtract the same large number from all of them. If they are IDs, drop the column. "
+            "If the last digits do not matter, use astype(float)."
         )
-
-
-def warn_of_identifiers(n_rows: int, levels: list[Any], where: str) -> None:
-    """Warn of names and IDs, with which a tree can memorise its training rows."""
-    if len(levels) >= 10 and len(levels) >= 0.9 * n_rows:
-        warn(
-            f"{where} has {len(levels):,} different values in {n_rows:,} rows, such as "
-            f"{show(levels[0])}. Names and IDs say nothing about new rows: drop the column."
-        )
-
-
-def warn_of_spellings(levels: list[Any], where: str) -> None:
-    """Warn of two values that differ only by case or spaces, or in a way too small to see."""
-    best = {plain(v): v for v in sorted(levels, key=lambda v: len(str(v)))[::-1]}  # the shortest
-    if twins := {level: best[key] for level in levels if best[key := plain(level)] != level}:
-        twin, original = next(iter(twins.items()))
-        warn(
-            f"{where} has both {show(original)} and {show(twin)}, which count as different. If "
-            f"they are the same, merge them with column.replace({dict(list(twins.items())[:20])})."
-        )
-
-
-def plain(value: Any) -> str:
-    """Return a value as text without case, spaces, invisible characters or a full stop."""
-    text = unicodedata.normalize("NFKC", str(value)).casefold()
-    return "".join(filter(str.isprintable, text)).replace(" ", "").removesuffix(".")
 
 
 def _matching(pattern: re.Pattern[str], levels: list[Any]) -> list[Any]:

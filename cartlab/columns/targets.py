@@ -1,12 +1,21 @@
 """Check what comes one to a row: labels, responses, scores and weights."""
 
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
 
-from cartlab.columns import misreads
-from cartlab.columns.containers import are_positions, as_series, distinct, factorize, holds_numbers
+from cartlab.columns import identifiers, misreads, spellings
+from cartlab.columns.containers import (
+    are_declared,
+    as_series,
+    distinct,
+    factorize,
+    holds_numbers,
+    is_declared,
+)
+from cartlab.columns.features import EMPTIED
+from cartlab.columns.matching import check_order
 from cartlab.columns.messages import listing, show, warn
 
 MAX_CLASSES = 100
@@ -23,30 +32,15 @@ def read_labels(values: Any, name: str, n_rows: int | None = None) -> pd.Series:
     if len(series) == 0:
         raise ValueError(f"{name} has no rows. Check the filter or the file that it came from.")
     if (missing := np.asarray(pd.isna(series.array))).any():
+        if missing.all():
+            raise ValueError(f"Every value of {_where(name, series)} is missing (NaN). {EMPTIED}")
         raise ValueError(
             f"{_where(name, series)} is missing (NaN) in {missing.sum():,} of {len(series):,} "
-            f"rows, first at position {missing.argmax()}. Fill it in, or drop those rows from "
-            "the whole table with table.dropna(subset=column_name)."
+            f"rows, first at position {missing.argmax()}. If the file has no value there, drop "
+            "those rows from the whole table with table.dropna(subset=column_name). If it has, a "
+            "step such as column.map lost the value: check the spelling in its dict."
         )
     return series
-
-
-def warn_of_order(**inputs: Any) -> None:
-    """Warn if pandas indexes show that rows which we pair by position are different rows."""
-    indexes = [(k, v.index) for k, v in inputs.items() if isinstance(v, pd.Series | pd.DataFrame)]
-    for name, index in indexes[1:]:
-        first, theirs = indexes[0]
-        if len(index) != len(theirs) or index.equals(theirs):
-            continue
-        # An index of 0, 1, 2... may be new, as on pd.Series(predictions), and then names no rows.
-        named = not (are_positions(index) or are_positions(theirs))
-        if index.isin(theirs).all() or (named and index.dtype == theirs.dtype):
-            warn(
-                f"The index of {first} starts {listing(theirs[:3])}, and that of {name} starts "
-                f"{listing(index[:3])}. The two differ, but rows are paired by position. To pair "
-                f"the same rows by index, pass {name}.loc[{first}.index]. If the order is already "
-                f"right, pass {name}.to_numpy()."
-            )
 
 
 def read_classes(y: Any, n_rows: int) -> tuple[np.ndarray, np.ndarray]:
@@ -59,14 +53,13 @@ def read_classes(y: Any, n_rows: int) -> tuple[np.ndarray, np.ndarray]:
     series = read_labels(y, "y", n_rows)
     where = _where("y", series)
     codes, classes = factorize(series, where)
-    if not isinstance(series.dtype, pd.CategoricalDtype):
+    if not is_declared(series):
         _check_are_classes(series, classes, where)
     if len(classes) > MAX_CLASSES:
         raise ValueError(
             f"{where} has {len(classes):,} classes, such as {show(classes[0])}; the limit is "
             f"{MAX_CLASSES}. Merge the rare ones or, for a quantity, use a RegressionTree."
         )
-    misreads.warn_of_spellings(classes, where)
     return pd.Series(classes).to_numpy(copy=True), codes
 
 
@@ -77,19 +70,25 @@ def is_quantity(numbers: list[Any], n_rows: int) -> bool:
 
 
 def _check_are_classes(series: pd.Series, classes: list[Any], where: str) -> None:
-    """Refuse a quantity, and a placeholder that would become a class of its own."""
+    """Refuse a quantity, and a placeholder or a spelling that would become a class of its own."""
     if not holds_numbers(series):
         refuse_placeholders(classes, where)
         if len(classes) > 20:
             misreads.check_not_dates(series, classes, where)
-            misreads.check_not_numbers(classes, where)
-            misreads.warn_of_identifiers(len(series), classes, where)
+            misreads.check_not_numbers(classes, len(series), where)
+            if identifiers.are_identifiers(len(classes), len(series), declared=True):
+                identifiers.warn_of_identifiers(classes, len(series), where)
+        spellings.check_spellings(classes, where, series)
     elif is_quantity(classes, len(series)):
-        example = next((label for label in classes if label % 1 != 0), classes[0])
-        raise ValueError(
-            f"{where} looks continuous, with {len(classes):,} different values such as "
-            f"{show(example)}. Use a RegressionTree or RegressionForest. {misreads.INSIST}"
-        )
+        refuse_quantity(classes, where, "Use a RegressionTree or RegressionForest.")
+
+
+def refuse_quantity(numbers: list[Any], where: str, remedy: str) -> NoReturn:
+    example = next((number for number in numbers if number % 1 != 0), numbers[0])
+    raise ValueError(
+        f"{where} looks continuous, with {len(numbers):,} different values such as "
+        f"{show(example)}. {remedy} {misreads.INSIST}"
+    )
 
 
 def refuse_placeholders(labels: list[Any], where: str) -> None:
@@ -101,14 +100,20 @@ def refuse_placeholders(labels: list[Any], where: str) -> None:
             )
 
 
-def check_same_kind(labels: np.ndarray, classes: np.ndarray, count_as: str = "wrong") -> None:
-    """Refuse labels of which none is a model's class, and warn of any that is not."""
-    found, known = pd.unique(labels).tolist(), set(classes.tolist())
-    if others := [label for label in found if label not in known]:
-        but = f"but the model's classes are {listing(classes)}. Label the rows as in training."
-        if others == found:
-            raise ValueError(f"y holds {show(found[0])}, {but}")
-        warn(f"y holds {listing(others)}, {but} Until then, those rows count as {count_as}.")
+def check_known_labels(y: pd.Series, classes: np.ndarray, count_as: str = "wrong") -> None:
+    """Refuse labels that may be a model's classes written in another way. Warn of a new class."""
+    found, known = distinct(y, "y"), classes.tolist()
+    if not (others := [label for label in found if label not in known]):
+        return
+    spellings.check_spelt_as_in_training(others, known, "y", y)
+    but = f"y holds {listing(others)}, but the model's classes are {listing(known)}."
+    may_be_renamed = others == found or len(found) == len(known)
+    if may_be_renamed and not are_declared(found + known, y):
+        raise ValueError(
+            f"{but} Label the rows as in training. If these are new classes, declare all the "
+            'classes with y.astype("category"), before you split the rows.'
+        )
+    warn(f"{but} Those rows count as {count_as}.")
 
 
 def read_response(y: Any, n_rows: int) -> np.ndarray:
@@ -137,7 +142,7 @@ def read_binary(positive: Any, **vectors: Any) -> list[np.ndarray]:
     >>> read_binary("spam", y_true=["spam", "ham"], y_pred=["ham", "ham"])
     [array([ True, False]), array([False, False])]
     """
-    warn_of_order(**vectors)
+    check_order(**vectors)
     columns: list[pd.Series] = []
     found: list[Any] = []
     for name, values in vectors.items():
@@ -145,17 +150,17 @@ def read_binary(positive: Any, **vectors: Any) -> list[np.ndarray]:
         found += _labels_in(columns[-1], name)
     labels, where = list(dict.fromkeys(found)), " and ".join(vectors)
     refuse_placeholders(labels, " or ".join(vectors))
-    misreads.warn_of_spellings(labels[:MAX_CLASSES], f"The set of labels in {where}")
+    spellings.check_spellings(labels[:MAX_CLASSES], f"The set of labels in {where}", *columns)
     if len(labels) > 2:
         raise ValueError(
             f"There must be at most two labels in {where}, but there are more: {listing(labels)}. "
             "For many classes, use MulticlassMatrix or y == label. For scores, use a threshold."
         )
-    positive = _positive_label(positive, labels)
+    positive = _positive_label(positive, labels, columns)
     return [np.asarray(column.to_numpy() == positive, dtype=bool) for column in columns]
 
 
-def _positive_label(positive: Any, labels: list[Any]) -> Any:
+def _positive_label(positive: Any, labels: list[Any], columns: list[pd.Series]) -> Any:
     if positive is None:
         if set(labels) <= {0, 1} or set(labels) <= {-1, 1}:
             return 1
@@ -164,10 +169,12 @@ def _positive_label(positive: Any, labels: list[Any]) -> Any:
             "the one to be detected, with positive=..."
         )
     # A sample may hold negatives alone, but then `positive` must not be their label mistyped.
-    only_negatives = (
-        len(labels) == 1
-        and isinstance(positive, str) == isinstance(labels[0], str)
-        and misreads.plain(positive) != misreads.plain(labels[0])
+    only_negatives = len(labels) == 1 and (
+        are_declared([positive, *labels], *columns)
+        or (
+            isinstance(positive, str) == isinstance(labels[0], str)
+            and not spellings.has_twins([positive, *labels])
+        )
     )
     if positive not in labels and not only_negatives:
         raise ValueError(

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.colors import Normalize, to_hex
 
-from cartlab.columns import read_like, warn_of_order
+from cartlab.columns import check_order, read_like
 from cartlab.columns.containers import as_row
 from cartlab.explore import stills
 from cartlab.explore.workbench import Workbench
@@ -46,7 +46,7 @@ def tree(
         )
     if (X is None) != (y is None):
         raise ValueError("Give both X and y of the held-out rows, or neither. One row is row=...")
-    warn_of_order(X=X, y=y)
+    check_order(X=X, y=y)
     values = np.full(fitted_tree.n_features_in_, np.nan)
     if row is not None:
         values = read_like(as_row(row, "row"), fitted_tree.columns_)[0]
@@ -84,7 +84,10 @@ def _branches(tree: Any, errors: np.ndarray, positive: Any) -> dict[str, Any]:
         told: dict[str, Any] = {key: float(f"{value:.12g}") for key, value in exact.items()}
         told |= {"prediction": name, "colour": colours[at], "n": node.n_samples, "children": []}
         if not node.is_leaf:
-            told |= {"shownAlpha": path.caption(alphas[at]), "questions": [*_questions(fitted, at)]}
+            told |= {
+                "shownAlpha": path.caption(alphas[at]),
+                "questions": [*_questions(fitted, node)],
+            }
             told["majority"] = int(
                 ~majority_is_left(nodes.routing.left_fraction[nodes.internal[at]])
             )
@@ -94,9 +97,9 @@ def _branches(tree: Any, errors: np.ndarray, positive: Any) -> dict[str, Any]:
     return branch(tree.root_)
 
 
-def _questions(tree: FittedTree, node: int) -> Iterator[dict[str, Any]]:
+def _questions(tree: FittedTree, node: Node) -> Iterator[dict[str, Any]]:
     """Yield a node's split, and then its surrogates."""
-    for feature, *sides, threshold, _ in questions(tree, node):
+    for feature, *sides, threshold, _ in questions(node):
         rule = str(sides[0]).removeprefix(f"{column_name(sides[0].name)} ")
         if levels := tree.columns[feature].levels:
             code = {level: at for at, level in enumerate(levels)}

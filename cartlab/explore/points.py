@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.colors import to_hex
 
 from cartlab import columns
-from cartlab.columns.containers import holds_numbers
+from cartlab.columns.containers import holds_numbers, in_declared_order, recode
 from cartlab.columns.messages import show
 from cartlab.columns.misreads import INSIST, as_numbers
 from cartlab.columns.targets import is_quantity
@@ -33,7 +33,7 @@ def plane(X: Any, y: Any, task: str = "classification", *, positive: Any = None)
     Workbench: 4 points and their classification tree
     """
     columns.check_choice("task", task, ["classification", "regression"])
-    columns.warn_of_order(X=X, y=y)
+    columns.check_order(X=X, y=y)
     values, features = _read_points(X)
     target = columns.read_labels(y, "y", len(values))
     name = "y" if target.name is None else str(target.name)
@@ -92,7 +92,8 @@ def _read_classes(y: Any, n_features: int) -> tuple[list[Any], np.ndarray]:
         )
     if n_features == 1:
         raise ValueError(f"Classes need 2 features to be drawn on, but X has 1. {FOR_QUANTITY}")
-    return classes.tolist(), codes
+    shown = in_declared_order(classes.tolist(), y)
+    return shown, recode(codes, classes.tolist(), shown)
 
 
 def _scaled(values: np.ndarray) -> np.ndarray:

@@ -6,8 +6,8 @@ from numpy.typing import ArrayLike
 
 from cartlab.columns import check_number
 from cartlab.metrics.display import ResultTable
-from cartlab.metrics.labels import read_scored
 from cartlab.metrics.proportions import wilson_interval
+from cartlab.metrics.scores import read_scored
 
 
 def brier_score(y_true: ArrayLike, probabilities: ArrayLike, positive: object = None) -> float:

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cartlab.columns import read_labels, warn_of_order
-from cartlab.columns.containers import distinct
+from cartlab.columns import check_order, read_labels
+from cartlab.columns.spellings import check_spellings
 from cartlab.metrics.curve import ThresholdCurve, delong_variance
 from cartlab.metrics.display import ResultTable, ShownAsTable, rounded
-from cartlab.metrics.labels import read_scored
 from cartlab.metrics.multiclass import all_labels
 from cartlab.metrics.proportions import Interval, normal_interval
+from cartlab.metrics.scores import read_scored
 
 
 @dataclass(frozen=True, repr=False)
@@ -70,7 +70,7 @@ def compare_auc(
     >>> round(result.difference, 3), round(result.pvalue, 3)
     (0.333, 0.221)
     """
-    warn_of_order(scores_a=scores_a, scores_b=scores_b)
+    check_order(y_true=y_true, scores_a=scores_a, scores_b=scores_b)
     a = read_scored(y_true, scores_a, positive, "scores_a")
     b = read_scored(y_true, scores_b, positive, "scores_b")
     auc_a, positives_a, negatives_a = _placements_by_case(*a)
@@ -90,7 +90,7 @@ def _placements_by_case(
     actual: np.ndarray, values: np.ndarray
 ) -> tuple[float, np.ndarray, np.ndarray]:
     """Return the AUC, then the placements of the positives and of the negatives in row order."""
-    curve = ThresholdCurve.from_scores(actual, values)
+    curve = ThresholdCurve._of(actual, values)
     of_positives, of_negatives = curve._placements()
     rank_positives = np.argsort(-values[actual]).argsort()
     rank_negatives = np.argsort(-values[~actual]).argsort()
@@ -109,13 +109,15 @@ def mcnemar(y_true: ArrayLike, pred_a: ArrayLike, pred_b: ArrayLike) -> McNemarT
     """
     from scipy.special import bdtr
 
-    warn_of_order(y_true=y_true, pred_a=pred_a, pred_b=pred_b)
+    check_order(y_true=y_true, pred_a=pred_a, pred_b=pred_b)
     truth = read_labels(y_true, "y_true")
     given = {"pred_a": pred_a, "pred_b": pred_b}
     predictions = {name: read_labels(each, name, len(truth)) for name, each in given.items()}
-    if len({label for each in (truth, *predictions.values()) for label in each.unique()}) > 2:
+    columns = [truth, *predictions.values()]
+    if len(labels := list({label for each in columns for label in each.unique()})) > 2:
         for name, each in predictions.items():
-            all_labels(distinct(truth, "y_true"), distinct(each, name), name)
+            all_labels(truth, each, name)
+    check_spellings(labels, "The set of labels in y_true, pred_a and pred_b", *columns)
     actual, a, b = (each.to_numpy() for each in (truth, *predictions.values()))
     only_a = int(np.count_nonzero((a == actual) & (b != actual)))
     only_b = int(np.count_nonzero((b == actual) & (a != actual)))

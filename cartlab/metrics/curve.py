@@ -1,18 +1,19 @@
 """The confusion matrix at every threshold: ROC, precision-recall and the choice of a threshold."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cartlab.columns import check_choice, check_number, read_binary, read_labels, warn_of_order
-from cartlab.columns.targets import check_same_kind
+from cartlab.columns import check_choice, check_number, check_order, read_binary, read_labels
+from cartlab.columns.targets import check_known_labels
 from cartlab.metrics.confusion import ConfusionMatrix
 from cartlab.metrics.display import ResultTable, ShownAsTable, rounded
-from cartlab.metrics.labels import UNNAMED, class_names, read_scored
+from cartlab.metrics.labels import UNNAMED, class_names
 from cartlab.metrics.proportions import Interval, normal_interval, ratio
+from cartlab.metrics.scores import read_scored, read_values
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -37,12 +38,15 @@ class ThresholdCurve(ShownAsTable):
     def from_scores(cls, y_true: ArrayLike, scores: ArrayLike, positive: object = None) -> Self:
         """Return the curve of these scores. A higher score must mean more likely positive."""
         actual, values = read_scored(y_true, scores, positive)
+        return cls._of(actual, values, class_names(positive, (y_true, actual)))
+
+    @classmethod
+    def _of(cls, actual: np.ndarray, values: np.ndarray, labels: tuple[str, str] = UNNAMED) -> Self:
         ranked, is_positive = _rank(values, actual)
         # Cases with equal scores are flagged together, so only the last of each run is a stop.
         stops = np.flatnonzero(np.append(ranked[:-1] != ranked[1:], True))
         tp = is_positive.cumsum()[stops]
         # The opening infinity is no case, so a stop's position is the number of cases flagged.
-        labels = class_names(positive, (y_true, actual))
         return cls(thresholds=ranked[stops], tp=tp, fp=stops - tp, labels=labels)
 
     @classmethod
@@ -60,7 +64,7 @@ class ThresholdCurve(ShownAsTable):
                 f"{type(model).__name__}. If you have the scores, use from_scores."
             )
         scores, classes = np.asarray(method(X)), list(model.classes_)
-        warn_of_order(X=X, y=y)
+        check_order(X=X, y=y)
         labels = read_labels(y, "y", len(scores))
         if positive is None:
             read_binary(None, classes=classes[:2])  # Only 0/1, -1/1 and booleans need no name.
@@ -68,17 +72,17 @@ class ThresholdCurve(ShownAsTable):
         check_choice("positive", label, classes)
         if scores.ndim == 1:
             scores = np.column_stack([-scores, scores])
-        scores = scores[:, classes.index(label)]
+        values = read_values(scores[:, classes.index(label)], "scores", len(labels))
         if len(classes) <= 2:
-            curve = cls.from_scores(y, scores, positive)
+            (actual,) = read_binary(positive, y=labels)
+            names = class_names(positive, (y, actual))
         elif labels.dtype == bool:  # True equals 1, so it would choose the scores of class 1.
             raise ValueError("y holds booleans, but the model has more classes. Pass their labels.")
         else:
             check_choice("positive", label, labels.unique())
-            curve = cls.from_scores(labels == label, scores)
-            curve = replace(curve, labels=(str(label), f"not {label}"))
-        check_same_kind(labels.to_numpy(), np.asarray(model.classes_), count_as="negative")
-        return curve
+            actual, names = labels.to_numpy() == label, (str(label), f"not {label}")
+        check_known_labels(labels, np.asarray(model.classes_), count_as="negative")
+        return cls._of(actual, values, names)
 
     @property
     def tpr(self) -> np.ndarray:

@@ -42,8 +42,8 @@ class ResultTable(TextTable):
     """A `TextTable` that shows every row, its numbers rounded, and a nan as "undefined"."""
 
     def round(self, *args: Any, **kwargs: Any) -> Any:
-        """Return a plain DataFrame, which shows just the digits that were asked for."""
-        return pd.DataFrame(self).round(*args, **kwargs)
+        """Return a table that shows just the digits that were asked for."""
+        return TextTable(self).round(*args, **kwargs)
 
     def _options(self) -> dict[str, Any]:
         return {"float_format": rounded, "na_rep": "undefined"}

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cartlab.columns import read_labels, read_numbers, warn_of_order
+from cartlab.columns import check_order, read_labels, read_numbers
 
 
 def rmse(y_true: ArrayLike, y_pred: ArrayLike) -> float:
@@ -25,7 +25,7 @@ def mae(y_true: ArrayLike, y_pred: ArrayLike) -> float:
 
 
 def _residuals(y_true: ArrayLike, y_pred: ArrayLike) -> np.ndarray:
-    warn_of_order(y_true=y_true, y_pred=y_pred)
+    check_order(y_true=y_true, y_pred=y_pred)
     n_rows, remedy = len(read_labels(y_true, "y_true")), "For class labels, use a confusion matrix."
     actual = read_numbers(y_true, "y_true", n_rows, remedy)
     return actual - read_numbers(y_pred, "y_pred", n_rows, remedy)

@@ -10,7 +10,7 @@ from cartlab.metrics.confusion import ConfusionMatrix
 from cartlab.metrics.multiclass import MulticlassMatrix
 from cartlab.metrics.proportions import ratio
 from cartlab.plot.checks import check_kind
-from cartlab.plot.style import INK, OUTCOME_COLORS, axes_or_new, literal
+from cartlab.plot.style import INK, OUTCOME_COLORS, axes_or_new, in_any_script, literal
 
 # Each outcome's name, its column and row in the matrix, and the colour of text written on it.
 OUTCOMES = {
@@ -21,6 +21,7 @@ OUTCOMES = {
 }
 
 
+@in_any_script
 def confusion_matrix(cm: ConfusionMatrix | MulticlassMatrix, ax: Axes | None = None) -> Axes:
     """Draw a confusion matrix, with the truth in rows and the positive class first.
 

@@ -10,13 +10,14 @@ from numpy.typing import ArrayLike
 
 from cartlab.metrics.curve import ThresholdCurve
 from cartlab.plot.checks import check_kind
-from cartlab.plot.style import GREY, PALETTE, axes_or_new, literal
+from cartlab.plot.style import GREY, PALETTE, axes_or_new, in_any_script, literal
 
 _SIZE = (4.4, 3.6)
 _UNIT = (-0.02, 1.02)
 _MODEL = "cartlab-model"  # marks the lines that stand for a model, as opposed to guides and dots
 
 
+@in_any_script
 def roc(
     curve: ThresholdCurve,
     threshold: float | None = None,
@@ -36,6 +37,7 @@ def roc(
     return ax
 
 
+@in_any_script
 def precision_recall(
     curve: ThresholdCurve,
     threshold: float | None = None,
@@ -58,6 +60,7 @@ def precision_recall(
     return ax
 
 
+@in_any_script
 def calibration(table: pd.DataFrame, label: str | None = None, ax: Axes | None = None) -> Axes:
     """Draw the `table` from `calibration_curve`, with a whisker for each bin's 95% interval.
 

@@ -10,11 +10,12 @@ from matplotlib.ticker import MaxNLocator
 from cartlab.metrics.curve import ThresholdCurve
 from cartlab.plot.checks import check_kind
 from cartlab.plot.confusion import OUTCOMES, wrapped
-from cartlab.plot.style import INK, OUTCOME_COLORS, axes_or_new, literal
+from cartlab.plot.style import INK, OUTCOME_COLORS, axes_or_new, in_any_script, literal
 
 _MOST_WHOLE_BARS = 101
 
 
+@in_any_script
 def scores(curve: ThresholdCurve, threshold: float | None = None, ax: Axes | None = None) -> Axes:
     """Draw histograms of the scores: positive cases above the axis and negative cases below.
 

@@ -10,10 +10,10 @@ from matplotlib.colors import Normalize
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
-from cartlab.columns import check_number, read_classes, read_features, read_response, warn_of_order
-from cartlab.columns.containers import as_frame
+from cartlab.columns import check_number, check_order, read_classes, read_features, read_response
+from cartlab.columns.containers import as_frame, as_series, has_names, in_declared_order
 from cartlab.plot.colours import RESPONSE_COLOURS, class_colours, tint
-from cartlab.plot.style import INK, NEGATIVE, POSITIVE, axes_or_new, literal
+from cartlab.plot.style import INK, NEGATIVE, POSITIVE, axes_or_new, in_any_script, literal
 from cartlab.trees.view import column_name
 
 Floats = NDArray[np.float64]
@@ -22,6 +22,7 @@ Limits = tuple[float, float]
 MARKERS = "o^sDvPX*"  # so that the classes differ in more than colour
 
 
+@in_any_script
 def regions(
     model: Any,
     X: Any,
@@ -71,6 +72,7 @@ def regions(
     return ax
 
 
+@in_any_script
 def steps(
     model: Any, X: Any, y: Any, *, limits: Limits | None = None, ax: Axes | None = None
 ) -> Axes:
@@ -104,14 +106,15 @@ def _paint_classes(
     classes = np.asarray(classes).tolist()
     colours = class_colours(classes, positive)
     labels, codes = read_classes(y, len(values))
-    dots = []
-    for code, label in enumerate(np.asarray(labels).tolist()):
+    code_of = {label: code for code, label in enumerate(labels.tolist())}
+    shown, dots = in_declared_order(labels.tolist(), as_series(y, "y")), []
+    for label in shown:
         if label not in classes:
             raise ValueError(f"y holds {label!r}, but the model was fitted on {classes}.")
         at = classes.index(label)
         style: dict[str, Any] = {"color": colours[at], "marker": MARKERS[at % len(MARKERS)]}
-        dots.append(_scatter(ax, values[codes == code], len(values), "white", **style))
-    _legend(ax, dots, [literal(label) for label in labels])
+        dots.append(_scatter(ax, values[codes == code_of[label]], len(values), "white", **style))
+    _legend(ax, dots, [literal(label) for label in shown])
     if predicted.ndim == 1:
         return tint(colours[pd.Index(classes).get_indexer(pd.Index(predicted))], 0.22)
     # Colour fades to white where the model cannot tell the classes apart.
@@ -173,7 +176,7 @@ def _cuts(tree: Any, first: Any, across: Limits, up: Limits) -> list[list[tuple[
 
 def _read(X: Any, y: Any, count: int, picture: str) -> tuple[Floats, list[str]]:
     """Return the values of `X`, which must be `count` columns of numbers, and their axis labels."""
-    warn_of_order(X=X, y=y)
+    check_order(X=X, y=y)
     table = read_features(X)
     if len(table.columns) != count:
         raise ValueError(
@@ -191,8 +194,7 @@ def _read(X: Any, y: Any, count: int, picture: str) -> tuple[Floats, list[str]]:
 
 def _like(X: Any, values: Floats) -> Any:
     """Return `values` under the column names of `X`, if it has any."""
-    has_names = isinstance(X, dict) or hasattr(X, "columns")
-    return pd.DataFrame(values, columns=as_frame(X).columns) if has_names else values
+    return pd.DataFrame(values, columns=as_frame(X).columns) if has_names(X) else values
 
 
 def _padded(values: Floats) -> Limits:

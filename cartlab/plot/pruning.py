@@ -2,11 +2,11 @@
 
 from typing import Any
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from cartlab.plot.style import GREY, NEGATIVE, POSITIVE, axes_or_new
+from cartlab.trees.validation import chosen_row
 
 
 def pruning_curve(choice: Any, *, ax: Axes | None = None) -> Axes:
@@ -31,8 +31,7 @@ def pruning_curve(choice: Any, *, ax: Axes | None = None) -> Axes:
     ax.vlines(leaves, risk - error, risk + error, color=NEGATIVE, linewidth=1, alpha=0.5)
     ax.plot(leaves, risk, "o-", color=NEGATIVE, linewidth=1.5, ms=3.5, label="cross-validated")
     ax.plot(leaves, table["risk"], color=GREY, linewidth=1.5, label="training")
-    # Among equal risks the rule starts from the smallest tree.
-    best = np.lexsort((leaves, risk))[0]
+    best = chosen_row(risk, error, "min")
     ceiling = risk[best] + error[best]
     ax.axhline(ceiling, color=POSITIVE, linestyle="--", linewidth=1, label="lowest + 1 SE")
     label = f"chosen: {size:,} {'leaf' if size == 1 else 'leaves'}"

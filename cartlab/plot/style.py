@@ -1,12 +1,15 @@
 """The book's look: its colours, its matplotlib settings and what every picture shares."""
 
-from typing import Any
+import functools
+from collections.abc import Callable
+from typing import Any, ParamSpec
 
 import matplotlib as mpl
 import matplotlib.pyplot as plt
 from cycler import cycler
 from matplotlib import font_manager
 from matplotlib.axes import Axes
+from matplotlib.text import Text
 
 # Okabe and Ito's palette, which readers with the common colour deficiencies can tell apart.
 PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#7F6A3F", "#555555")
@@ -17,21 +20,29 @@ INK, GREY = "#222222", "#8A8A8A"
 OUTCOME_COLORS = {"TP": POSITIVE, "FN": "#F5C15C", "FP": "#8ECDF2", "TN": NEGATIVE}
 
 # DejaVu Sans has no Korean or Chinese, so labels fall back on whichever of these is installed.
-_CJK_FONTS = (
-    "Noto Sans CJK JP",
-    "Malgun Gothic",
-    "Microsoft JhengHei",
-    "Apple SD Gothic Neo",
-    "PingFang TC",
+_CJK_FAMILIES = (
+    ("Noto Sans CJK JP", "Noto Sans CJK TC", "Noto Sans CJK KR", "Noto Sans CJK SC"),  # Linux
+    ("Noto Sans TC", "Noto Sans KR", "Noto Sans SC", "WenQuanYi Zen Hei", "NanumGothic"),
+    ("Malgun Gothic", "Microsoft JhengHei", "Microsoft YaHei", "Yu Gothic"),  # Windows
+    (
+        "Apple SD Gothic Neo",
+        "PingFang TC",
+        "Heiti TC",
+        "Hiragino Sans",
+        "Arial Unicode MS",
+    ),  # macOS
 )
 _INSTALLED = set(font_manager.get_font_names())
+_CJK_FONTS = [font for fonts in _CJK_FAMILIES for font in fonts if font in _INSTALLED]
+
+Arguments = ParamSpec("Arguments")
 
 STYLE: dict[Any, Any] = {
     "figure.figsize": (6.0, 3.6),
     "figure.dpi": 110,
     "figure.facecolor": "white",
     "figure.constrained_layout.use": True,
-    "font.family": ["DejaVu Sans", *(font for font in _CJK_FONTS if font in _INSTALLED)],
+    "font.family": ["DejaVu Sans", *_CJK_FONTS],
     "font.size": 10.5,
     "text.color": INK,
     "axes.prop_cycle": cycler(color=PALETTE),
@@ -54,6 +65,25 @@ STYLE: dict[Any, Any] = {
 def use_style() -> None:
     """Give every later matplotlib figure the book's look. Nothing else changes global style."""
     mpl.rcParams.update(STYLE)
+
+
+def with_fallbacks(family: list[str]) -> list[str]:
+    """Return a font family, followed by the installed fonts for Korean and Chinese."""
+    return list(dict.fromkeys([*family, *_CJK_FONTS]))
+
+
+def in_any_script(draw: Callable[Arguments, Axes]) -> Callable[Arguments, Axes]:
+    """Make a picture show Korean and Chinese labels, also without `use_style`."""
+
+    @functools.wraps(draw)
+    def with_fonts(*args: Arguments.args, **options: Arguments.kwargs) -> Axes:
+        ax = draw(*args, **options)
+        if not set(_CJK_FONTS) <= set(mpl.rcParams["font.family"]):
+            for text in ax.findobj(Text):
+                text.set_fontfamily(with_fallbacks(text.get_fontfamily()))
+        return ax
+
+    return with_fonts
 
 
 def axes_or_new(ax: Axes | None, size: tuple[float, float] = (6.0, 3.6)) -> Axes:

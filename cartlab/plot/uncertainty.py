@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from cartlab.plot.style import PALETTE, axes_or_new, literal
+from cartlab.plot.style import PALETTE, axes_or_new, in_any_script, literal
 
 
+@in_any_script
 def intervals(rows: Mapping[Any, Any], ax: Axes | None = None) -> Axes:
     """Draw a dot and whisker for each entry of `rows`, a dict `{name: (estimate, (low, high))}`.
 

@@ -1,13 +1,13 @@
 """The soft-margin support vector machine, with a linear or a radial (RBF) kernel."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
 from typing import Any, Self
 
 import numpy as np
 
 from cartlab.columns import check_choice, check_number
+from cartlab.estimator import with_parameters
 from cartlab.svm.solvers import interior_point, smo
 from cartlab.two_class import TwoClassModel
 
@@ -16,7 +16,7 @@ MAX_RBF_ROWS = 16_000
 STEP_LIMITS = {"linear": 500, "rbf": 1_000_000}
 
 
-@dataclass(eq=False, repr=False)
+@with_parameters
 class SVM(TwoClassModel):
     """A support vector machine for two classes: minimises `|w|^2 / 2 + C * sum(hinge loss)`.
 

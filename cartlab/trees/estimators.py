@@ -3,15 +3,15 @@
 import copy
 import math
 from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from cartlab.columns import check_number
+from cartlab.columns import check_number, warn
 from cartlab.columns.containers import as_row
-from cartlab.estimator import Classifier, Regressor
+from cartlab.estimator import Classifier, Regressor, with_parameters
 from cartlab.trees import text
 from cartlab.trees.engine import Grower
 from cartlab.trees.fitted import FittedTree
@@ -130,11 +130,18 @@ class Tree(TreeParameters):
             path = self.pruning_path()
             alpha = path["alpha"][path["n_leaves"] <= n_leaves].iloc[0]
         check_number("alpha", alpha, low=0)
+        # The margin lets through the last alpha of the path, which is shown rounded up.
+        may_be_size = alpha % 1 == 0 and 1 < alpha <= max(1000, self.n_leaves_)
+        if may_be_size and alpha > 1.001 * (last := self.fitted_.collapse_alphas()[0]) > 0:
+            warn(
+                f"Any alpha above {last:.3g} leaves only the root. For a tree of {alpha:g} leaves, "
+                f"call prune(n_leaves={alpha:.0f})."
+            )
         alpha = max(float(alpha), self.fitted_.alpha or 0.0)
         return copy.copy(self).set_params(ccp_alpha=alpha).set_fitted(self.fitted_.prune(alpha))
 
 
-@dataclass(eq=False, repr=False)
+@with_parameters
 class ClassificationTree(Tree, Classifier):
     """A CART classification tree, for numbers, categories and missing values. Up to 100 classes.
 
@@ -181,7 +188,7 @@ class ClassificationTree(Tree, Classifier):
         return self.fitted_.estimate(self._read_new(X))
 
 
-@dataclass(eq=False, repr=False)
+@with_parameters
 class RegressionTree(Tree, Regressor):
     """A CART regression tree: leaves predict the mean, and splits lower the squared error.
 

@@ -65,7 +65,8 @@ class FittedTree(NamedTuple):
 
     def node_losses(self, X: Any, y: Any, sample_weight: Any = None) -> np.ndarray:
         """Return what each node would lose as a leaf, on those of a user's rows that reach it."""
-        values, totals = np.ascontiguousarray(read_like(X, self.columns)), np.zeros(len(self.nodes))
+        values = np.ascontiguousarray(read_like(X, self.columns, for_tree=True))
+        totals = np.zeros(len(self.nodes))
         y, weights = self.target.read(y, len(values)), read_weights(sample_weight, len(values))
         for rows, node, loss in self.losses(values, y, np.arange(len(y))):
             np.add.at(totals, node, weights[rows] * loss)

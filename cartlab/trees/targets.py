@@ -8,6 +8,7 @@ import pandas as pd
 
 from cartlab.columns import read_labels, read_response
 from cartlab.columns.messages import listing, show
+from cartlab.columns.spellings import check_spelt_as_in_training
 from cartlab.estimator import r_squared
 from cartlab.trees import criteria
 from cartlab.trees.criteria import Criterion, Gain
@@ -24,6 +25,12 @@ class Classes:
     prior_factors: np.ndarray  # (classes,) scale the weights so that each class has its prior
     costs: np.ndarray  # (classes, classes) by true and predicted class
     prune_on_impurity: bool
+    declared_order: tuple[int, ...] = ()  # of the classes; empty in some stored trees
+
+    @property
+    def shown_order(self) -> list[int]:
+        """The classes in the order in which a picture lists them."""
+        return list(self.declared_order or range(len(self.labels)))
 
     @property
     def gain(self) -> Gain:
@@ -56,9 +63,11 @@ class Classes:
 
     def read(self, y: Any, n_rows: int) -> np.ndarray:
         """Read the labels of rows that the tree was not grown on."""
-        given = read_labels(y, "y", n_rows).to_numpy(dtype=object)
+        series = read_labels(y, "y", n_rows)
+        given = series.to_numpy(dtype=object)
         codes = pd.Index(self.labels, dtype=object).get_indexer(pd.Index(given, dtype=object))
         if codes.min() < 0:
+            check_spelt_as_in_training(list(set(given[codes < 0])), list(self.labels), "y", series)
             raise ValueError(
                 f"y holds {show(given[codes.argmin()])}, but the tree knows only "
                 f"{listing(self.labels)}. Correct the label, or drop those rows."

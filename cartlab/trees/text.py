@@ -1,8 +1,6 @@
 """A tree in words: as an outline, as a table of rules, and as the path of one row."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -15,6 +13,7 @@ from cartlab.trees.targets import Classes
 from cartlab.trees.view import (
     Condition,
     Node,
+    category_name,
     class_counts,
     column_name,
     describe,
@@ -42,7 +41,7 @@ def walk(tree: FittedTree, max_depth: float = np.inf) -> Iterator[Step]:
         node, _, path = step = waiting.pop()
         yield step
         if not node.is_leaf and node.depth < max_depth:
-            _, left, right, *_ = next(questions(tree, node.index))
+            _, left, right, *_ = next(questions(node))
             for child, last in ((node.right, right), (node.left, left)):
                 merged = path.get(last.name, last) & last
                 waiting.append((child, last, path | {last.name: merged}))
@@ -72,37 +71,28 @@ def rule_table(tree: FittedTree) -> pd.DataFrame:
 
 def explanation(tree: FittedTree, row: np.ndarray) -> Text:
     """Tell the path of one encoded row, (1, features): each question on the way, and its answer."""
-    path, lines = [int(node[0]) for _, node in tree.nodes.descend(row, np.array([0]))], []
-    for node, child in pairwise(path):
+    node, lines = Node(tree, 0), []
+    for _, (child,) in list(tree.nodes.descend(row, np.array([0])))[1:]:
         is_yes = child % 2 == 1  # Left children have the odd numbers.
-        question, reason = _question_and_reason(tree, node, row[0], is_yes)
-        lines.append(f"{question}? {'yes' if is_yes else 'no'} ({reason})")
-    return Text("\n".join([*lines, *_conclusion(tree, Node(tree, path[-1]))]))
+        lines.append(f"{node.rule}? {'yes' if is_yes else 'no'} ({_reason(tree, node, row[0])})")
+        node = node.left if is_yes else node.right
+    return Text("\n".join([*lines, *_conclusion(tree, node)]))
 
 
-def _question_and_reason(
-    tree: FittedTree, node: int, row: np.ndarray, is_yes: bool
-) -> tuple[Condition, str]:
-    """Return the node's question, and the value of the row that answers it."""
-    primary, problem = next(questions(tree, node)).left, ""
-    for feature, asked, other, exact, _ in questions(tree, node):
+def _reason(tree: FittedTree, node: Node, row: np.ndarray) -> str:
+    """Return the value of the row that answers the node's question."""
+    problem = ""
+    for feature, asked, other, *_ in questions(node):
         value, levels, name = row[feature], tree.columns[feature].levels, column_name(asked.name)
         if np.isnan(value):
             problem = problem or f"{name} is missing"
             continue
-        fact = f"{name} = {levels[int(value)] if levels else number(value)}"
+        fact = f"{name} = {category_name(levels[int(value)]) if levels else number(value)}"
         if levels and levels[int(value)] not in (asked.categories or ()) + (other.categories or ()):
             problem = problem or f"no training row here had {fact}"
             continue
-        if not levels and (asked.low < value <= asked.high) != is_yes:
-            # The value lies between the exact threshold and the rounded one.
-            asked = (
-                replace(asked, low=exact) if asked.high == np.inf else replace(asked, high=exact)
-            )
-        if not problem:
-            return asked, fact
-        return primary, f"{problem}; the surrogate asks {asked}, and {fact}"
-    return primary, f"{problem} and no surrogate applies, so follow the majority"
+        return f"{problem}; the surrogate asks {asked}, and {fact}" if problem else fact
+    return f"{problem} and no surrogate applies, so follow the majority"
 
 
 def _conclusion(tree: FittedTree, leaf: Node) -> list[str]:

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_list_like
 
-from cartlab.columns import check_choice, warn, warn_of_order
+from cartlab.columns import check_choice, check_order, warn
 from cartlab.columns.messages import show
 from cartlab.estimator import clone
 from cartlab.sampling import assign_folds, holdout_mask
@@ -18,7 +19,7 @@ from cartlab.trees.fitted import FittedTree
 from cartlab.trees.results import FoldChoice, PruningChoice
 from cartlab.trees.rounding import TIE, first_best
 from cartlab.trees.targets import Classes
-from cartlab.trees.training import read_training
+from cartlab.trees.training import read_training, refuse_counts_as_weights
 
 
 def prune_by_cv(
@@ -37,7 +38,7 @@ def prune_by_cv(
     the lowest `cv_risk`; "1se" takes the smallest within one standard error, `cv_se`, of that.
     That choice is the `rule`. `tree` need not be fitted, and is not changed.
 
-    `X`, `y` and `sample_weight` are as in `fit`. `folds` is a count or one label for each row, and
+    `X`, `y` and `sample_weight` are as in `fit`. `folds` is as in `assign_folds`, and
     `random_state` is the seed that makes the folds. The result is a `PruningChoice`.
 
     >>> from cartlab import ClassificationTree
@@ -48,7 +49,9 @@ def prune_by_cv(
     check_choice("rule", rule, ["1se", "min"])
     full = clone(_require_tree(tree), ccp_alpha=None)
     training = read_training(full, X, y, sample_weight)
-    warn_of_order(X=X, folds=folds)
+    check_order(X=X, y=y, folds=folds)
+    if not is_list_like(folds):
+        refuse_counts_as_weights(training, "cross-validation")
     fold = assign_folds(training.y, folds, random_state, isinstance(training.target, Classes))
     grower = Grower(training)
     table = full.set_fitted(*grower.grow(np.ones((1, len(fold))))).pruning_path()
@@ -105,7 +108,7 @@ def prune_by_holdout(tree: Tree, X_val: Any, y_val: Any, sample_weight: Any = No
     >>> tree.n_leaves_, prune_by_holdout(tree, [[2], [6]], [0, 1]).n_leaves_
     (4, 2)
     """
-    warn_of_order(X_val=X_val, y_val=y_val, sample_weight=sample_weight)
+    check_order(X_val=X_val, y_val=y_val, sample_weight=sample_weight)
     fitted = _require_tree(tree).fitted_
     nodes = pruning.reduce_error(fitted.nodes, fitted.node_losses(X_val, y_val, sample_weight))
     return copy.copy(tree).set_fitted(fitted._replace(nodes=nodes))
@@ -129,10 +132,10 @@ def best_fold_tree(
     """
     template = clone(_require_tree(tree))
     training = read_training(template, X, y, None)
-    warn_of_order(X=X, folds=folds)
+    check_order(X=X, y=y, folds=folds)
     target, y, stratify = training.target, training.y, isinstance(training.target, Classes)
     held = holdout_mask(y, holdout, random_state, stratify)
-    if np.ndim(folds) > 0:
+    if is_list_like(folds):
         folds = assign_folds(y, folds)[~held]
     fold = np.full(len(y), -1)
     fold[~held] = assign_folds(y[~held], folds, random_state, stratify)

@@ -1,6 +1,7 @@
 """One node of a fitted tree, in the user's own column names and labels."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -32,7 +33,7 @@ class Condition:
     def __str__(self) -> str:
         name = column_name(self.name)
         if self.categories is not None:
-            return f"{name} in {{{', '.join(map(str, self.categories))}}}"
+            return f"{name} in {{{', '.join(map(category_name, self.categories))}}}"
         if self.high == np.inf:
             return f"{name} > {number(self.low)}"
         lower = f"{number(self.low)} < " if self.low > -np.inf else ""
@@ -44,28 +45,32 @@ def column_name(name: Any) -> str:
     return f"x{name}" if isinstance(name, int | np.integer) else str(name)
 
 
+def category_name(category: Any) -> str:
+    """Return a category as a member of a set: in quotes if it could be read as several, or none."""
+    text = str(category)
+    is_plain = text and text == text.strip() and set(text).isdisjoint(',{}"\n')
+    return text if is_plain else json.dumps(text, ensure_ascii=False)
+
+
 def number(value: float) -> str:
     return repr(float(value)).removesuffix(".0")
 
 
-def conditions(splits: Splits, k: int, column: Column) -> tuple[Condition, Condition]:
-    """Return what split k sends left, and what it sends right."""
+def conditions(
+    splits: Splits, k: int, column: Column, gone: frozenset[Any]
+) -> tuple[Condition, Condition]:
+    """Return what split k sends left and right, without the categories that are `gone`."""
     threshold = float(splits.threshold[k])
     if column.levels is None:
-        # Six digits, or as many more as it takes to separate the same training values.
-        rounded = (float(f"{threshold:.{digits}g}") for digits in range(6, 18))
-        shown = next((x for x in rounded if abs(x - threshold) < splits.margin[k] / 2), threshold)
-        yes, no = Condition(column.name, high=shown), Condition(column.name, low=shown)
+        yes, no = Condition(column.name, high=threshold), Condition(column.name, low=threshold)
     else:
         codes = np.arange(len(column.levels))
         is_yes, is_no = codes <= threshold, codes > threshold
         own = slice(*splits.listed.searchsorted([k * STRIDE, (k + 1) * STRIDE]))
         listed = splits.listed[own] % STRIDE
         is_yes[listed], is_no[listed] = splits.listed_yes[own], ~splits.listed_yes[own]
-        yes, no = (
-            Condition(column.name, tuple(column.levels[code] for code in codes[side]))
-            for side in (is_yes, is_no)
-        )
+        sides = ([column.levels[code] for code in codes[side]] for side in (is_yes, is_no))
+        yes, no = (Condition(column.name, tuple(c for c in s if c not in gone)) for s in sides)
     return (no, yes) if splits.flipped[k] else (yes, no)
 
 
@@ -73,18 +78,22 @@ class Question(NamedTuple):
     """A node's primary split, or one of its surrogates."""
 
     feature: int  # the position of its column
-    left: Condition  # with the threshold rounded, as it is shown
+    left: Condition
     right: Condition
-    threshold: float  # exact
+    threshold: float
     score: float  # the gain, or a surrogate's agreement
 
 
-def questions(tree: FittedTree, index: int) -> Iterator[Question]:
+def questions(node: "Node") -> Iterator[Question]:
     """Yield the primary split of an internal node, and then its surrogates, best first."""
-    k = tree.nodes.internal[index]
+    tree = node._tree
+    k = tree.nodes.internal[node.index]
     for splits in tree.nodes.routing.splits:
         if np.isfinite(splits.score[k]):
-            sides = conditions(splits, k, tree.columns[feature := int(splits.feature[k])])
+            feature = int(splits.feature[k])
+            sides = conditions(
+                splits, k, tree.columns[feature], node._gone.get(feature, frozenset())
+            )
             yield Question(feature, *sides, float(splits.threshold[k]), float(splits.score[k]))
 
 
@@ -119,8 +128,11 @@ class Node:
     In a leaf these are None, and `gain` is 0.
     """
 
-    def __init__(self, tree: FittedTree, index: int):
-        nodes, target = tree.nodes, tree.target
+    # For each feature, the categories that the splits above send elsewhere.
+    _gone: Mapping[int, frozenset[Any]] = {}
+
+    def __init__(self, tree: FittedTree, index: int, gone: Mapping[int, frozenset[Any]] = _gone):
+        nodes, target, self._gone = tree.nodes, tree.target, gone
         self._tree, self.index, self.is_leaf = tree, index, not nodes.is_split[index]
         summary, value = nodes.summary, nodes.summary.value[index].copy()
         self.n_samples, self.weight = int(summary.n_rows[index]), float(summary.weight[index])
@@ -135,7 +147,7 @@ class Node:
         self.rule: str | None = None
         self.gain = 0.0
         if not self.is_leaf:
-            _, left, _, threshold, self.gain = next(questions(tree, index))
+            _, left, _, threshold, self.gain = next(questions(self))
             self.feature, self.categories, self.rule = left.name, left.categories, str(left)
             self.threshold = threshold if left.categories is None else None
 
@@ -161,15 +173,21 @@ class Node:
             return ()
         nodes, found = self._tree.nodes, []
         fraction = float(nodes.routing.left_fraction[nodes.internal[self.index]])
-        for each in list(questions(self._tree, self.index))[1:]:
+        for each in list(questions(self))[1:]:
             agreed = round(each.score, 12)
             adjusted = 1 - (1 - agreed) / min(fraction, 1 - fraction)
             found.append(Surrogate(each.left.name, str(each.left), agreed, adjusted))
         return tuple(found)
 
     def _child(self, side: int) -> Any:
-        k = int(self._tree.nodes.internal[self.index])
-        return None if self.is_leaf else Node(self._tree, 2 * k + side)
+        if self.is_leaf:
+            return None
+        gone, k = self._gone, int(self._tree.nodes.internal[self.index])
+        if self.categories is not None:
+            feature, left, right, *_ = next(questions(self))
+            other = (right if side == 1 else left).categories or ()
+            gone = {**gone, feature: gone.get(feature, frozenset()).union(other)}
+        return Node(self._tree, 2 * k + side, gone)
 
     def __eq__(self, other: object) -> bool:
         same_tree = isinstance(other, Node) and self._tree.nodes is other._tree.nodes
@@ -191,9 +209,9 @@ def describe(node: Node) -> str:
 
 def class_counts(node: Node) -> list[str]:
     """Return each class with its count, as in "ham: 3". Among many classes, skip the absent."""
-    labels = node._tree.target.name(np.arange(len(node.counts)))
-    pairs = zip(labels, node.counts, strict=True)
-    return [f"{label}: {_count(n)}" for label, n in pairs if n or len(labels) <= 3]
+    target: Any = node._tree.target
+    pairs = [(target.labels[k], node.counts[k]) for k in target.shown_order]
+    return [f"{category_name(label)}: {_count(n)}" for label, n in pairs if n or len(pairs) <= 3]
 
 
 def impurity_of(node: Node) -> str:

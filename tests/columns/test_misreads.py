@@ -47,7 +47,7 @@ def test_the_remedy_in_the_error_works(text, message, remedy, first_row):
     ],
 )
 def test_numbers_as_text_are_refused_unless_declared_categories(values, shown):
-    X = pd.DataFrame({"price": values})
+    X = pd.DataFrame({"price": values * 2})
     with pytest.raises(ValueError, match=r"'price' holds numbers as text.*category") as caught:
         read_features(X)
     assert repr(shown) in str(caught.value)
@@ -92,14 +92,6 @@ def test_row_numbers_get_a_warning(reader):
 def test_identifiers_get_a_warning():
     with pytest.warns(UserWarning, match="'name' has 30 different.*'guest 0'.*drop"):
         read_features({"name": [f"guest {i}" for i in range(30)]})
-
-
-@pytest.mark.parametrize("dtype", ["string", "category"])
-@pytest.mark.parametrize("twin", ["CAFÉ", " café ", "cafe\u0301", "ｃａｆé", "café.", "café\u200b"])
-def test_near_twins_get_a_warning_and_stay_apart(twin, dtype):
-    with pytest.warns(UserWarning, match="'shop' has both.*'café'.*replace"):
-        table = read_features(pd.DataFrame({"shop": ["café", twin]}, dtype=dtype))
-    assert set(table.columns[0].levels) == {"café", twin}
 
 
 @pytest.mark.parametrize(

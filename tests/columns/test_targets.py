@@ -13,7 +13,7 @@ from cartlab.columns import (
     read_response,
     read_weights,
 )
-from cartlab.metrics.labels import read_scored
+from cartlab.metrics.scores import read_scored
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -90,11 +90,6 @@ def test_classes_that_only_resemble_quantities(y):
     assert classes[codes].tolist() == np.ravel(y).tolist()
 
 
-def test_labels_that_differ_by_case_get_a_warning():
-    with pytest.warns(UserWarning, match="y has both 'Yes' and 'yes'"):
-        assert len(read_classes(["yes", "no", "Yes"], 3)[0]) == 3
-
-
 def read_scores(scores, n_rows):
     return read_scored(np.zeros(n_rows), scores, positive=1)
 
@@ -107,7 +102,7 @@ def read_scores(scores, n_rows):
         (read_response, [1, np.inf], "inf at position 1"),
         (read_response, None, "y is None"),
         (read_scores, ["ham", "spam"], "predict_proba"),
-        (read_scores, np.eye(2), "a single column"),
+        (read_scores, np.eye(2), "2 columns. Pass only that of the positive class"),
         (read_scores, [0.5, np.nan], "scores is missing"),
         (read_weights, [1, -2], "negative at position 1"),
         (read_weights, [0, 0], "zero for every row"),

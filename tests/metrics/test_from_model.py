@@ -58,10 +58,12 @@ def test_labels_that_are_not_written_as_in_training_do_not_pass_in_silence():
     y = np.digitize(SIGNAL, [-1, 1])
     with pytest.raises(ValueError, match="y holds booleans"):
         from_model(cl.ClassificationTree(max_depth=2).fit(X, y), X, y == 2, positive=True)
-    words = np.array(["low", "mid", "high", "mid "])
+    words = np.array(["low", "mid", "high", "mid ", "new"])
     tree = cl.ClassificationTree(max_depth=2).fit(X, words[y])
-    with pytest.warns(UserWarning, match="y holds 'mid '.*count as negative"):
+    with pytest.raises(ValueError, match="y holds 'mid ', which was written 'mid'"):
         from_model(tree, X, words[np.r_[3, y[1:]]], positive="mid")
+    with pytest.warns(UserWarning, match="y holds 'new'.*count as negative"):
+        from_model(tree, X, words[np.r_[4, y[1:]]], positive="mid")
     tree = cl.ClassificationTree(max_depth=2).fit(X, (SIGNAL > 0) + 1)
-    with pytest.warns(UserWarning, match="y holds 0, but the model's classes are 1, 2"):
+    with pytest.raises(ValueError, match="y holds 0, but the model's classes are 1, 2"):
         from_model(tree, X, (SIGNAL > 0) * 1, positive=1)

@@ -39,17 +39,15 @@ def test_every_metric_agrees_with_scikit_learn(k):
             assert m.average(metric, method) == approx(score(y, pred, average=method))
 
 
-@pytest.mark.parametrize("method", ["macro", "weighted"])
-@pytest.mark.parametrize(
-    ("y", "pred", "metric"), [("aaabbc", "aabbba", "precision"), ("aabbba", "aaabbc", "recall")]
-)
-def test_an_average_leaves_out_an_undefined_class_and_warns(y, pred, metric, method):
-    m = from_labels(list(y), list(pred))
-    expected = SCORERS[metric](list(y), list(pred), average=method, zero_division=np.nan)
-    with pytest.warns(UserWarning, match=f"{metric} is undefined .* for 'c'.* 2 of the 3"):
+def test_an_average_leaves_out_the_recall_of_a_class_with_no_cases():
+    y, pred = list("aabbba"), list("aaabbc")
+    m = from_labels(y, pred)
+    with pytest.warns(UserWarning, match="recall is undefined .* for 'c'.* 2 of the 3"):
+        assert m.average("recall") == approx((2 / 3 + 2 / 3) / 2)
+    for metric, method in [("recall", "weighted"), ("f1", "macro"), ("f1", "weighted")]:
+        expected = SCORERS[metric](y, pred, average=method, zero_division=np.nan)
         assert m.average(metric, method) == approx(expected)
-    assert m.average("f1", method) == approx(metrics.f1_score(list(y), list(pred), average=method))
-    assert m.average(metric, "micro") == m.accuracy
+    assert m.average("recall", "micro") == m.accuracy
     assert "undefined" in repr(m.summary())
 
 
@@ -94,18 +92,13 @@ def test_it_shows_its_labels_as_typed_with_totals():
         ([0, 1], [0.2, 0.9], "not predict_proba"),
         ([0, 1], np.eye(2), "one value for each row"),
         (["a", "b"], [0, 1], "no label matches"),
-        (["1", "2"], [1, 2], "no label matches"),
+        (["1", "2"], [1, 2], "has both '1' and 1"),
         (range(5000), range(5000), "the limit is 1,000"),
     ],
 )
 def test_bad_labels_are_refused(y, pred, message):
     with pytest.raises(ValueError, match=message):
         from_labels(y, pred)
-
-
-def test_two_spellings_of_a_label_give_a_warning():
-    with pytest.warns(UserWarning, match="'Cat'"):
-        from_labels(["cat", "dog", "Cat"], ["cat", "dog", "cat"])
 
 
 def test_a_wrong_name_is_refused_with_the_choices():

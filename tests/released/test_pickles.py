@@ -1,6 +1,7 @@
 """A model or a result saved by any release loads, and does all that it did."""
 
 import pickle
+import re
 
 import numpy as np
 import pandas as pd
@@ -57,7 +58,9 @@ def test_a_tree_prunes_explains_and_draws(release, kind, old):
     assert_same(tree.pruning_path().to_numpy(), old["path"])
     assert_same(tree.prune(n_leaves=3).predict(X[:25]), old["pruned"])
     assert cl.prune_by_holdout(tree, X, y).n_leaves_ <= tree.n_leaves_
-    assert tree.rules()["rule"].tolist() == old["rules"]
+    # A stored tree now shows every digit of the threshold that it uses, where it showed six.
+    rules = [re.sub(r"\d+\.\d{7,}", lambda x: f"{float(x[0]):g}", r) for r in tree.rules()["rule"]]
+    assert rules == old["rules"]
     assert tree.root_.rule in tree.to_text()
     assert tree.root_.rule.split()[0] in tree.explain(X[:1])
     assert tree.root_.rule.split()[0] in cl.plot.tree(tree, ax=axes()).texts[0].get_text()
@@ -70,6 +73,13 @@ def test_a_tree_sends_a_value_at_its_threshold_the_way_that_it_did(release, kind
     rows = moved(old["data"], edges["changes"])
     assert_same(tree.apply(rows), edges["apply"])
     assert_same(tree.predict(rows), edges["predict"])
+
+
+@each_entry("models.json", having="path")
+def test_a_tree_shows_the_thresholds_that_it_uses(release, kind, old):
+    tree = load(release, "models.pickle")[kind]
+    used = tree.fitted_.nodes.routing.splits[0].threshold
+    assert {float(text) for text in re.findall(r"<= ([^:]+):", tree.to_text())} <= set(used)
 
 
 @each_entry("results.json", since="1.1.0")

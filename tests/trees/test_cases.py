@@ -140,7 +140,8 @@ def test_an_unseen_category_goes_as_a_gap_would():
     name = tree.root_.feature
     with pytest.warns(UserWarning, match=f"{name}.*'novel'"):
         unseen = tree.apply(X.assign(**{name: "novel"}))
-    assert unseen.tolist() == tree.apply(X.assign(**{name: None})).tolist()
+    with pytest.warns(UserWarning, match=f"Every value of column '{name}'"):
+        assert unseen.tolist() == tree.apply(X.assign(**{name: None})).tolist()
     assert unseen.tolist() != tree.apply(X).tolist()
 
 

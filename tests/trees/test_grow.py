@@ -55,28 +55,33 @@ def problems(draw, criterion):
     return X, y, weights, rules | {"criterion": criterion}
 
 
-def rule_of(split):
-    """What goes left, in the engine's words."""
+def rule_of(split, gone):
+    """What goes left, in the engine's words. `gone` has the categories that cannot be here."""
     if isinstance(split.left, tuple):
-        return f"{split.feature} in {{{', '.join(sorted(split.left))}}}"
+        left = sorted(each for each in split.left if (split.feature, each) not in gone)
+        return f"{split.feature} in {{{', '.join(left)}}}"
     if split.left.right < np.inf:
         return f"{split.feature} <= {split.left.right:g}"
     return f"{split.feature} > {split.left.left:g}"
 
 
-def assert_same(fast, plain):
+def assert_same(fast, plain, gone=frozenset()):
     leaf = plain if isinstance(plain, cart.Leaf) else plain.as_leaf
     assert (fast.is_leaf, fast.n_samples) == (leaf is plain, leaf.n_rows)
     assert (fast.prediction, fast.impurity) == pytest.approx((leaf.prediction, leaf.impurity))
     if not fast.is_leaf:
-        assert (fast.rule, fast.gain) == (rule_of(plain.split), pytest.approx(plain.gain))
+        assert (fast.rule, fast.gain) == (rule_of(plain.split, gone), pytest.approx(plain.gain))
         assert [(each.rule, each.agreement) for each in fast.surrogates] == [
-            (rule_of(split), pytest.approx(agreed)) for split, agreed in plain.surrogates.items()
+            (rule_of(split, gone), pytest.approx(agreed))
+            for split, agreed in plain.surrogates.items()
         ]
-        assert_same(fast.left, plain.left)
-        assert_same(fast.right, plain.right)
+        feature, *sides = plain.split
+        left, right = ({(feature, c) for c in s} if isinstance(s, tuple) else set() for s in sides)
+        assert_same(fast.left, plain.left, gone | right)
+        assert_same(fast.right, plain.right, gone | left)
 
 
+@pytest.mark.filterwarnings("ignore:Every value of column")
 @pytest.mark.parametrize("criterion", cart.IMPURITY)
 @settings(max_examples=100, derandomize=True, database=None, deadline=None)
 @given(data=st.data())

@@ -50,6 +50,7 @@ def test_every_subset_of_ten_levels_is_tried_and_a_good_one_is_found_beyond(
         assert share_of_best * best - 1e-12 <= tree.root_.gain <= best + 1e-12
 
 
+@pytest.mark.filterwarnings("ignore:.*Names and IDs")
 def test_the_stated_limits():
     tree = cl.ClassificationTree(categorical_split="one_vs_rest", max_depth=2)
     assert tree.fit(levels(range(500)), np.arange(500) % 2).n_leaves_ == 3

@@ -20,6 +20,8 @@ RULES = [
     {"min_samples_leaf": 25, "ccp_alpha": 0.01},
 ]
 
+SIX_DIGITS = 5e-6  # cartlab rounds a threshold to the six digits that it shows.
+
 
 def both(criterion, n_rows=1200, **rules):
     rng = np.random.default_rng(0)
@@ -48,7 +50,7 @@ def test_the_same_tree(criterion, rules):
         assert node.impurity == pytest.approx(tree.impurity[k], abs=1e-9)
         if not node.is_leaf:
             assert node.feature == tree.feature[k]
-            assert node.threshold == pytest.approx(tree.threshold[k])
+            assert node.threshold == pytest.approx(tree.threshold[k], rel=SIX_DIGITS)
             numbers += [tree.children_left[k], tree.children_right[k]]
     for method in ["predict"] if criterion == "squared_error" else ["predict", "predict_proba"]:
         np.testing.assert_allclose(getattr(ours, method)(X + 1), getattr(theirs, method)(X + 1))
@@ -93,7 +95,7 @@ def test_the_plain_cart_too(criterion):
         assert leaf.impurity == pytest.approx(nodes.impurity[k], abs=1e-9)
         if leaf is not node:
             assert node.split.feature == nodes.feature[k]
-            assert node.split.left.right == pytest.approx(nodes.threshold[k])
+            assert node.split.left.right == pytest.approx(nodes.threshold[k], rel=SIX_DIGITS)
             pairs += [(node.left, nodes.children_left[k]), (node.right, nodes.children_right[k])]
     assert len(pairs) == nodes.node_count > 15
     np.testing.assert_allclose([cart.predict(tree, x) for x in X + 1], theirs.predict(X + 1))

@@ -92,7 +92,8 @@ def test_explain_says_when_a_category_never_reached_the_node():
 def test_explain_never_states_a_false_comparison():
     tree = cl.ClassificationTree().fit([[0], [2 / 3]], [0, 1])
     assert tree.root_.rule == "x0 <= 0.333333"
-    assert tree.explain([0.3333332]).startswith("x0 <= 0.3333333333333333? yes (x0 = 0.3333332)")
+    assert tree.explain([0.3333332]).startswith("x0 <= 0.333333? no (x0 = 0.3333332)")
+    assert tree.explain([0.333333]).startswith("x0 <= 0.333333? yes (x0 = 0.333333)")
 
 
 def test_explain_gives_every_digit_of_a_value():

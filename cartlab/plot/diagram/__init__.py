@@ -11,7 +11,7 @@ from cartlab.columns.containers import as_row
 from cartlab.plot.diagram import marks
 from cartlab.plot.diagram.cards import BRIEF, COMPLETE, Card, Format, Writer, in_words
 from cartlab.plot.diagram.layout import ORIENTATIONS, Orientation, Point
-from cartlab.plot.style import axes_or_new
+from cartlab.plot.style import axes_or_new, in_any_script
 
 MAX_TIPS, USUAL_TIPS = 64, 20  # leaves, counting a folded subtree as one
 PAGE_WIDTH = 480  # points: the column of a book
@@ -19,6 +19,7 @@ MARGINS = 16, 36  # points around a new figure's diagram, which leave room for a
 LAYOUT_PAD = 3  # points: what matplotlib keeps clear on each side of an Axes
 
 
+@in_any_script
 def tree(
     tree: Any,
     max_depth: int | None = None,

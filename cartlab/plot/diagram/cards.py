@@ -13,7 +13,8 @@ from matplotlib.textpath import text_to_path
 
 from cartlab.plot.colours import CLASS_COLOURS, RESPONSE_COLOURS, class_colours
 from cartlab.plot.diagram.layout import Box
-from cartlab.trees.view import class_counts, column_name, impurity_of
+from cartlab.plot.style import with_fallbacks
+from cartlab.trees.view import category_name, class_counts, column_name, impurity_of
 
 PAD, BAR = 4.5, 4.0  # points: the margin inside a box, and the height of its bar
 LEADING = 1.25  # the height of a line, in font sizes
@@ -63,6 +64,7 @@ class Writer:
     def __init__(self, tree: Any, depth: int, positive: Any, impurity: bool) -> None:
         self.root, self.impurity = tree.root_, impurity
         self.classes = np.asarray(getattr(tree, "classes_", [])).tolist()
+        self.order = tree.fitted_.target.shown_order if self.classes else []
         self.colours = class_colours(self.classes, positive)
         self.positive = self.classes.index(positive) if positive is not None else 1
         means = [] if self.classes else [tip.prediction for tip in _tips(self.root, depth)]
@@ -73,9 +75,7 @@ class Writer:
         """Each class's name and colour, where there are too many for the boxes to name them all."""
         if not 2 < len(self.classes) <= len(CLASS_COLOURS):
             return []
-        return [
-            (shorten(str(c), 16), rgb) for c, rgb in zip(self.classes, self.colours, strict=True)
-        ]
+        return [(shorten(str(self.classes[k]), 16), self.colours[k]) for k in self.order]
 
     def card(self, node: Any, depth: int, form: Format, turns: str = "") -> Card:
         """Return the card for `node`, with its descendants down to `depth` more levels."""
@@ -124,7 +124,7 @@ class Writer:
         """Return the bar's pieces and the prediction's colour."""
         if self.classes:
             colour = self.colours[self.classes.index(node.prediction)]
-            return tuple(zip(node.proba, self.colours, strict=True)), colour
+            return tuple((node.proba[k], self.colours[k]) for k in self.order), colour
         filled = (node.prediction - self.lowest) / (self.highest - self.lowest or 1)
         colour = RESPONSE_COLOURS(float(filled))[:3]
         return ((filled, RESPONSE_COLOURS(0.7)[:3]), (1 - filled, (0.86, 0.87, 0.89))), colour
@@ -162,7 +162,7 @@ def _question(node: Any, length: int) -> list[str]:
     if node.categories is None:
         test = node.rule.removeprefix(f"{name} ").replace("<=", "≤")
     else:
-        test = f"in {{{_listing([str(each) for each in node.categories], 2 * length)}}}"
+        test = f"in {{{_listing([category_name(each) for each in node.categories], 2 * length)}}}"
     if len(f"{name} {test}") <= length:
         return [" ".join(f"{name} {test}".splitlines())]
     return [shorten(name, 30), *textwrap.wrap(test, max(length, min(len(name), 30)))]
@@ -205,4 +205,6 @@ def _percent(proportion: float) -> str:
 @lru_cache(maxsize=4096)
 def text_width(text: str, font: FontProperties) -> float:
     """Return the width of `text` in points, with an allowance for its being fitted to pixels."""
+    font = font.copy()
+    font.set_family(with_fallbacks(font.get_family()))
     return 1.04 * text_to_path.get_text_width_height_descent(text, font, ismath=False)[0]

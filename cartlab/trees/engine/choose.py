@@ -7,6 +7,7 @@ for every node, it has only one column.
 import numpy as np
 
 from cartlab import draws
+from cartlab.midpoints import midpoint
 from cartlab.trees.engine.histograms import scan_histograms
 from cartlab.trees.engine.search import AT_ONCE, Candidates, Search
 from cartlab.trees.engine.thresholds import scan_samples
@@ -82,9 +83,3 @@ def make_splits(
     listed = take_listed(found.listed, found.listed_yes, np.where(exists, at, -1).ravel())
     arrays = feature, threshold, margin, np.zeros(gain.shape, dtype=bool), gain
     return Splits._make([*(array.ravel() for array in arrays), *listed])
-
-
-def midpoint(below: np.ndarray, above: np.ndarray) -> np.ndarray:
-    """Return the value halfway between two, or the lower if no float lies between them."""
-    middle = below / 2 + above / 2  # Adding first could overflow.
-    return np.where((below <= middle) & (middle < above), middle, below)

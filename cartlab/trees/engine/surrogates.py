@@ -7,6 +7,7 @@ do better than the majority, and send at least two rows each way.
 
 import numpy as np
 
+from cartlab.midpoints import shortened
 from cartlab.trees.criteria import Sums
 from cartlab.trees.engine.choose import find_candidates, make_splits
 from cartlab.trees.engine.level import Level
@@ -50,9 +51,11 @@ class Router:
         return left
 
     def routing(self) -> Routing:
-        """Return the splits and surrogates of all the levels."""
+        """Return the splits and surrogates of all the levels, with their thresholds rounded."""
         self._finish()
-        return Routing.join(self.finished)
+        routing = Routing.join(self.finished)
+        splits = (s._replace(threshold=shortened(s.threshold, s.margin)) for s in routing.splits)
+        return Routing(tuple(splits), routing.left_fraction)
 
     def _finish(self) -> None:
         if self.waiting:
