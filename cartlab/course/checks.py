@@ -13,6 +13,10 @@ from typing import Any
 ONE_IN = 50  # about one wrong answer in this many has the right answer's checksum
 ROUNDED = "Or did you round too much? Type the formula, or give more decimal places."
 
+# Homework 4 of releases 1.0.0 and 1.1.0 holds the checksums of two test errors that changed when
+# trees began to round their thresholds. In those notebooks, both the old and the new errors pass.
+MOVED = {(17, 0.06): 119, (66, 0.06): 69}
+
 # A right method with a rounded result must not be told only that the method is wrong.
 _refused_a_rounded_number = ContextVar("refused_a_rounded_number", default=False)
 
@@ -99,7 +103,8 @@ def has_checksum(answer: object, expected: int, within: float = 0.001) -> bool:
         for part in _parts(answer, within)
     ]
     # No task asks for more parts than this, and a long array would take too long.
-    passes = len(nearby) <= 6 and expected in map(_digest, itertools.product(*nearby))
+    found = set(map(_digest, itertools.product(*nearby))) if len(nearby) <= 6 else set()
+    passes = expected in found or MOVED.get((expected, within)) in found
     _refused_a_rounded_number.set(not passes and _looks_rounded(answer, within))
     return passes
 

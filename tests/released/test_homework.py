@@ -4,6 +4,7 @@ import zipfile
 
 import pytest
 
+from cartlab.course import has_checksum
 from cartlab_grader.notebooks.assignment import Assignment
 from tests.released.cases import each_release
 from tests.support.classroom import grade, hand_in
@@ -20,3 +21,9 @@ def test_it_earns_forty_marks_with_or_without_its_ids(release, name, tmp_path):
         "intact": ("awaiting marks", "40"),
         "bare": ("awaiting marks", "40"),
     }
+
+
+@pytest.mark.parametrize(("released", "then", "now"), [(17, 76.2, 76.03), (66, 57.62, 57.12)])
+def test_the_checks_in_an_old_homework_4_pass_the_errors_of_today(released, then, now):
+    passes = [has_checksum(mse, released, within=0.06) for mse in (then, now, now - 1)]
+    assert passes == [True, True, False]
