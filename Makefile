@@ -15,7 +15,7 @@ book: .venv/book.installed
 test: export OMP_NUM_THREADS = 1
 test: export OPENBLAS_NUM_THREADS = 1
 test: export CARTLAB_PROGRESS = 0
-# The site is built first because tests/site reads it. loadscope keeps a notebook's cells together,
+# The site is built first because tests/tools/site reads it. loadscope keeps a notebook's cells together,
 # and the order is kept so that the slow modules start early and no core is left to finish alone.
 test: .venv/dev.installed javascript
 	$(BIN)/ruff check .

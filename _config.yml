@@ -1,30 +1,30 @@
 title: Classifiers and CART
-logo: theme/static/logo.svg
+logo: tools/site/static/logo.svg
 
 # The book sits at the root of the repository, and Sphinx would otherwise walk through all of it.
 # "homework" holds the solutions. The student copies are in chapters/homework.
 exclude_patterns: [".*", "**/.*", node_modules, homework]
 
 execute:
-  # theme/book_notebooks.py runs the notebooks instead, several at a time.
+  # tools/site/notebooks.py runs the notebooks instead, several at a time.
   execute_notebooks: "off"
 
 parse:
   myst_enable_extensions: [dollarmath, linkify]
 
 html:
-  favicon: theme/static/favicon.svg
+  favicon: tools/site/static/favicon.svg
 
 latex:
   use_jupyterbook_latex: false
 
 sphinx:
   local_extensions:
-    book_downloads: theme
-    book_notebooks: theme
-    book_search: theme
-    book_source: theme
-    practice.site: .
+    tools.site.downloads: .
+    tools.site.notebooks: .
+    tools.site.search: .
+    tools.site.source: .
+    practice.page.extension: .
   recursive_update: true
   config:
     # Jupyter Book's own list, less Thebe and the others that fetch from the network or go unused.
@@ -41,15 +41,15 @@ sphinx:
       - sphinx.ext.mathjax
       - sphinx.ext.viewcode
       - sphinx-mathjax-offline
-      - book_downloads
-      - book_notebooks
-      - book_search
-      - book_source
-      - practice.site
+      - tools.site.downloads
+      - tools.site.notebooks
+      - tools.site.search
+      - tools.site.source
+      - practice.page.extension
     # Only the chapters and the appendix are pages, whatever else lies in the checkout.
     include_patterns: ["chapters/**"]
     language: en
-    html_static_path: [theme/static]
+    html_static_path: [tools/site/static]
     html_css_files: [book.css, cells.css, screens.css, print.css]
     html_js_files:
       - [enlarge.js, {defer: defer}]

@@ -1,4 +1,4 @@
-"""Imports run one way: down the map on the contributing page, and down the grader's own."""
+"""Imports run one way: down the map on the contributing page, and down each other package's own."""
 
 import ast
 from pathlib import Path
@@ -17,6 +17,8 @@ LAYERS = {
     "cartlab_grader": """
         commands grading marking results platforms running notebooks shared __init__
     """,
+    "practice": "quizzes page bank __init__",
+    "tools": "draw_cover refresh_notebooks site __init__",
 }
 
 
@@ -45,8 +47,10 @@ def test_imports_run_down_the_layers(package):
     assert upward == []
 
 
-def test_cartlab_never_imports_the_grader():
-    assert [file for file, name in imports("cartlab") if name.startswith("cartlab_grader")] == []
+@pytest.mark.parametrize("package", LAYERS)
+def test_a_package_imports_no_other_but_cartlab(package):
+    others = set(LAYERS) - {package, "cartlab"}
+    assert [file for file, name in imports(package) if name.split(".")[0] in others] == []
 
 
 def test_the_grader_takes_only_the_version_and_the_checks_from_cartlab():

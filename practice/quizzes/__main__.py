@@ -4,7 +4,7 @@ import argparse
 import re
 from pathlib import Path
 
-from practice.bank import SITE_SEED, all_drills
+from practice.bank.drills import SITE_SEED, all_drills
 from practice.quizzes import canvas, exam, moodle
 
 N_QUIZ_VARIANTS = 20

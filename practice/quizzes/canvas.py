@@ -8,9 +8,9 @@ from text2qti.config import Config
 from text2qti.qti import QTI
 from text2qti.quiz import Quiz
 
-from practice.question import Question
+from practice.bank.question import Question
+from practice.bank.writing import as_html
 from practice.quizzes.online import Bank, instruction, solution, with_lines
-from practice.writing import as_html
 
 EXACT = 0.001  # The margin of a count. With no margin, text2qti refuses the answer 0.
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from random import Random
 from string import ascii_lowercase, ascii_uppercase
 
-from practice.bank import Drill
-from practice.question import Question, Value
-from practice.writing import as_html, number, question_html
+from practice.bank.drills import Drill
+from practice.bank.question import Question, Value
+from practice.bank.writing import as_html, number, question_html
 
 Paper = dict[Drill, Question]
 RULES = (

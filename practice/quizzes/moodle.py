@@ -3,9 +3,9 @@
 import base64
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from practice.question import Question
+from practice.bank.question import Question
+from practice.bank.writing import as_html, question_html
 from practice.quizzes.online import Bank, instruction, solution, with_lines
-from practice.writing import as_html, question_html
 
 
 def add_text(parent: Element, tag: str, text: str, **attributes: str) -> Element:

@@ -1,8 +1,8 @@
 """What the Moodle and Canvas quizzes share."""
 
-from practice.bank import Drill
-from practice.question import Question
-from practice.writing import number
+from practice.bank.drills import Drill
+from practice.bank.question import Question
+from practice.bank.writing import number
 
 Bank = dict[Drill, list[Question]]
 # The platforms' own styles draw no lines in a table, and both keep inline styles.

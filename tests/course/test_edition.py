@@ -1,4 +1,4 @@
-"""What every page of the student's copy holds. tests/site/test_jupyterlab.py shows how it looks."""
+"""What every page of the student's copy holds. test_jupyterlab.py shows how it looks."""
 
 import json
 import pydoc
@@ -15,7 +15,7 @@ from cartlab.course.edition import EXPLORER_NOTE, FIRST_PAGE, text_cell
 from cartlab_grader.notebooks.assignment import Assignment
 from cartlab_grader.notebooks.recognise import recognise
 from cartlab_grader.notebooks.written import added_text
-from tests.site.book import CHAPTERS, PAGES, each
+from tests.support.book import CHAPTERS, PAGES, each
 from tests.support.classroom import nameless
 from tests.support.leaks import ROOT, SOURCES
 

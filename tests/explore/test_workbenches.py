@@ -1,4 +1,4 @@
-"""What the workbenches accept and refuse. tests/site/workbenches runs them in a browser."""
+"""What the workbenches accept and refuse. tests/explore/browser runs them in a browser."""
 
 import base64
 import os

@@ -4,8 +4,8 @@ import json
 
 from playwright.sync_api import expect
 
-from practice.bank import all_drills
-from practice.site import REVISION
+from practice.bank.drills import all_drills
+from practice.page.extension import REVISION
 from tests.released.cases import each_release, pinned
 
 

@@ -1,0 +1,1 @@
+"""Scripts for those who write the course, and in site/ what makes the website."""

@@ -1,0 +1,1 @@
+"""The Sphinx extensions that _config.yml names, and the static files of the website."""
