@@ -59,12 +59,14 @@ def test_every_task_that_says_implement_has_a_library_answer(assignment, answers
     assert tasks and tasks <= {answer["cell"] for answer in answers["library"]}
 
 
+@pytest.mark.slow
 def test_wrong_answers_get_a_hint_that_names_the_mistake(answers, attempt):
     for answer in answers["wrong"]:
         hints = [hint(source, failure) for source, failure in attempt(answer)]
         assert any(answer["hint"] in each for each in hints), (answer, hints)
 
 
+@pytest.mark.slow
 def test_the_visible_checks_name_nine_mistakes_in_ten(answers, attempt):
     def is_named(answer):
         seen = (each for source, each in attempt(answer) if not is_hidden(source, each.line))
@@ -74,6 +76,7 @@ def test_the_visible_checks_name_nine_mistakes_in_ten(answers, attempt):
     assert len(missed) <= len(answers["wrong"]) / 10, missed
 
 
+@pytest.mark.slow
 def test_a_wrong_answer_loses_the_stated_marks(assignment, answers, attempt):
     """Visible checks carry marks too, so a new one could cost a student who has handed in."""
     points = {question.source: question.points for question in assignment.questions}
@@ -81,6 +84,7 @@ def test_a_wrong_answer_loses_the_stated_marks(assignment, answers, attempt):
         assert sum(points[source] for source, _ in attempt(answer)) == answer["loses"], answer
 
 
+@pytest.mark.slow
 def test_hidden_tests_catch_an_answer_fitted_to_the_visible_checks(
     assignment, answers, results, attempt
 ):
@@ -101,6 +105,7 @@ def numbers_shown(text):
     return [*map(float, numbers), *(int(top) / int(bottom) for top, bottom in fractions)]
 
 
+@pytest.mark.slow
 def test_no_visible_check_shows_a_number_that_its_task_asks_for(assignment, results):
     names = [cell.name for cell in assignment.cells]
     for name, asked in results["asked"].items():
@@ -114,6 +119,7 @@ def test_no_visible_check_shows_a_number_that_its_task_asks_for(assignment, resu
     assert any(results["asked"].values())
 
 
+@pytest.mark.slow
 def test_a_mere_library_call_is_noticed(answers, attempt):
     for answer in answers["library"]:
         failed = attempt(answer)
@@ -125,6 +131,7 @@ def test_a_mere_library_call_is_noticed(answers, attempt):
         ), (answer, failed)
 
 
+@pytest.mark.slow
 def test_right_answers_written_another_way_pass(answers, attempt):
     for answer in answers["right"]:
         assert not attempt(answer), answer

@@ -10,7 +10,8 @@ from nbformat.v4 import new_code_cell
 from cartlab_grader.notebooks.recognise import recognise
 from cartlab_grader.notebooks.restore import restore
 from tests.support.changed_numpy import change_generator
-from tests.support.classroom import filled, grade, hand_in, nameless
+from tests.support.classroom import filled, hand_in, nameless
+from tests.support.homework import grade
 from tests.support.leaks import ROOT, SOURCES, leaks
 
 RELEASED = sorted((ROOT / "homework").glob("solved-*.zip"))
@@ -49,6 +50,7 @@ def graded(assignment, answers, tmp_path_factory):
     return grade(assignment, hand_in(root / "in", files), root / "out"), root / "out"
 
 
+@pytest.mark.slow
 def test_right_answers_earn_every_automatic_mark_and_a_blank_none(assignment, graded):
     rows, _ = graded
     full = sum(question.points for question in assignment.questions if not question.written)
@@ -58,6 +60,7 @@ def test_right_answers_earn_every_automatic_mark_and_a_blank_none(assignment, gr
     assert rows["solution"]["status"] == "awaiting marks"
 
 
+@pytest.mark.slow
 def test_a_change_to_numpys_random_numbers_costs_no_solution_a_mark(graded):
     """Neither today's solution, nor that of a notebook which an earlier release handed out."""
     rows, _ = graded
@@ -65,6 +68,7 @@ def test_a_change_to_numpys_random_numbers_costs_no_solution_a_mark(graded):
     assert RELEASED and scores == [rows["solution"]["score"]] * (1 + len(RELEASED))
 
 
+@pytest.mark.slow
 def test_another_assignment_is_not_taken_for_this_one(graded):
     statuses = [row["status"] for name, row in graded[0].items() if name.startswith("other-")]
     assert statuses == ["wrong notebook"] * (len(SOURCES) - 1)
@@ -78,6 +82,7 @@ def test_a_copy_without_metadata_or_ids_is_still_known(assignment, answers):
         assert not recognise(assignment, nameless(json.loads(path.read_bytes()))["cells"])
 
 
+@pytest.mark.slow
 def test_feedback_keeps_no_secret(graded):
     pages = graded[1] / "feedback"
     assert leaks((pages / "solution.html").read_text("utf-8"))  # it quotes the student's own work

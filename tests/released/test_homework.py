@@ -7,12 +7,14 @@ import pytest
 from cartlab.course import has_checksum
 from cartlab_grader.notebooks.assignment import Assignment
 from tests.released.cases import each_release
-from tests.support.classroom import grade, hand_in
+from tests.support.classroom import hand_in
+from tests.support.homework import grade
 from tests.support.leaks import ROOT
 
 
 @each_release()
 @pytest.mark.parametrize("name", [f"hw{number}" for number in range(1, 7)])
+@pytest.mark.slow
 def test_it_earns_forty_marks_with_or_without_its_ids(release, name, tmp_path):
     with zipfile.ZipFile(ROOT / "homework" / f"solved-{release}.zip") as solved:
         files = {file: solved.read(f"{name}/{file}") for file in ("intact.ipynb", "bare.ipynb")}

@@ -3,6 +3,7 @@
 import shutil
 
 import nbformat
+import pytest
 
 from cartlab_grader.notebooks.assignment import Assignment
 from tests.released.cases import FIXTURES, each_release, pinned
@@ -10,6 +11,7 @@ from tests.support.classroom import grade, hand_in, set_quiz
 
 
 @each_release(since="1.1.0")
+@pytest.mark.slow
 def test_a_notebook_without_ids_is_known_in_each_recorded_wording(release, tmp_path):
     quiz = set_quiz(tmp_path)
     shutil.copyfile(FIXTURES / release / "wordings.json", quiz.path.with_name(".wordings.json"))
