@@ -129,3 +129,7 @@ class Shell(InteractiveShell):
         self.shown_error = self.shown_error or sys.exception()
 
     showsyntaxerror = showindentationerror = showtraceback
+
+    def _format_exception_for_storage(self, *args: Any, **options: Any) -> dict[str, Any]:
+        """IPython 9 would colour each traceback for a history that nobody reads, which is slow."""
+        return {}
