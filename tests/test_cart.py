@@ -70,6 +70,12 @@ def test_the_units_of_the_response_do_not_matter(scale, shift):
     assert [len(cart.leaves(each)) for each in path.values()] == [4, 2, 1]
 
 
+def test_a_surrogate_answers_for_a_missing_value():
+    X = {"links": [0, 1, 2, 4, 9], "sender": ["friend"] * 3 + ["stranger"] * 2}
+    tree = cart.fit(X, ["ham", "ham", "ham", "spam", "spam"])
+    assert cart.predict(tree, {"links": None, "sender": "stranger"}) == "spam"
+
+
 def test_a_gain_of_zero_does_not_stop_growth():
     tree = cart.fit([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])
     assert [leaf.impurity for leaf in cart.leaves(tree)] == [0] * 4
