@@ -8,10 +8,11 @@ import pytest
 from markdown_it import MarkdownIt
 
 ROOT = Path(__file__).parent.parent
-FOLDERS = [path for path in ROOT.glob("[a-z]*") if path.is_dir() and path.name != "node_modules"]
+# Named one by one, because a clone may also hold an environment or a copy of the course.
+FOLDERS = ["cartlab", "cartlab_grader", "chapters", "docs", "tests"]
 DOCS = [
     *ROOT.glob("*.md"),
-    *(path for folder in FOLDERS for path in folder.rglob("*.md")),
+    *(path for folder in FOLDERS for path in (ROOT / folder).rglob("*.md")),
     *(ROOT / "chapters").rglob("*.ipynb"),
 ]
 SHELLS = {"", "text", "sh", "bash", "shell", "console", "bat", "powershell"}
