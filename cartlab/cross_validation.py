@@ -10,7 +10,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cartlab.columns import check_choice, check_order, read_features, read_labels, warn
+from cartlab.columns import (
+    check_choice,
+    check_order,
+    read_features,
+    read_labels,
+    read_response,
+    warn,
+)
 from cartlab.columns.containers import distinct
 from cartlab.columns.messages import listing
 from cartlab.estimator import Estimator, Regressor
@@ -67,6 +74,8 @@ def cross_val_predict(
     with _each_warning_once():
         if isinstance(model, Estimator):  # Checked whole, so that an error is about X, not a fold.
             read_features(X)
+        if isinstance(model, Regressor):
+            read_response(labels, len(labels))
         for k in np.unique(fold):
             train, test = np.flatnonzero(fold != k), np.flatnonzero(fold == k)
             fitted = _fresh(model)

@@ -12,6 +12,7 @@ from pandas.api.types import is_list_like
 from cartlab import draws
 from cartlab.columns import check_number, check_order, read_labels, warn
 from cartlab.columns.containers import distinct, factorize, holds_numbers
+from cartlab.columns.misreads import refuse_totals
 from cartlab.columns.targets import is_quantity
 
 
@@ -33,6 +34,11 @@ def train_test_split(
     X = pd.DataFrame(X) if isinstance(X, dict) else X
     check_order(X=X, y=y, stratify=stratify)
     labels = read_labels(y, "y", len(X))
+    if isinstance(X, pd.DataFrame):  # After the shuffle, nothing would show a row of totals.
+        numbers = X.loc[:, [dtype.kind in "iuf" for dtype in X.dtypes]]
+        refuse_totals(numbers.to_numpy(dtype=float, na_value=np.nan), list(numbers))
+    if labels.dtype.kind in "iuf":
+        refuse_totals(labels.to_numpy(dtype=float)[:, np.newaxis], ["y"])
     in_test = _hold_out(labels, "test_size", test_size, random_state, stratify)
     order = _shuffled(labels, random_state, stratify=False)
     train, test = order[~in_test[order]], order[in_test[order]]

@@ -102,7 +102,8 @@ def _for_one_column(array: np.ndarray, where: str, is_frame: bool) -> str:
     table = pd.DataFrame(array if array.ndim == 2 else None).infer_objects()
     is_numbers = table.size > 0 and all(dtype.kind in "biuf" for dtype in table.dtypes)
     if not (is_numbers and np.allclose(table.sum(axis=1), 1, atol=0.02)):
-        return "Pass a single column, such as table['name']."
+        order = " A split comes in the order X_train, X_test, y_train, y_test." * (where == "y")
+        return f"Pass a single column, such as table['name'].{order}"
     if table.isin([0, 1]).all(axis=None) and where in ("y", "y_true"):
         undo = f"{where}.idxmax(axis=1)" if is_frame else f"np.argmax({where}, axis=1)"
         return f"It is one-hot encoded. Pass the labels before that encoding, or {undo}."

@@ -64,6 +64,8 @@ def read_features(X: Any) -> Table:
     else:
         columns, arrays = zip(*_each(_read_column, frame.items()), strict=True)
         values = np.column_stack(arrays)
+    misreads.refuse_totals(values, [column.name for column in columns])
+    misreads.warn_of_dummies([str(c.name) for c in columns if c.is_dummy], len(values))
     return Table(_checked(frame, values), columns)
 
 

@@ -79,11 +79,11 @@ def _is_named_after(name: Any, target: Any) -> bool:
 
 
 def _names_or_copies_labels(name: Any, column: np.ndarray, y: pd.Series) -> bool:
-    """Tell whether a column that follows y has a value for each label, or is a label's dummy."""
+    """Tell whether a column that follows y tells its labels apart, or is a label's dummy."""
     sizes, labels = pd.Series(column).value_counts(), y.unique()
     is_dummy = len(sizes) == 2 and any(str(name).endswith(f"_{label}") for label in labels)
     by_chance = len(y) - sizes.iloc[0] < 3
-    return (is_dummy or len(sizes) == len(labels)) and not by_chance
+    return (is_dummy or len(sizes) >= min(len(labels), 10)) and not by_chance
 
 
 def _is_cut_from(column: np.ndarray, y: pd.Series) -> bool:

@@ -1,6 +1,8 @@
 """Notice a file that was misread, before it becomes a model that is quietly wrong."""
 
 import re
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,9 +12,10 @@ from pandas.api.types import infer_dtype
 from cartlab.columns.containers import distinct, holds_numbers
 from cartlab.columns.identifiers import DROP, NO_NAME, are_identifiers
 from cartlab.columns.messages import listing, show, warn
+from cartlab.columns.spellings import has_twins
 
 NUMBER = re.compile(r"[\s$€£¥₩(+−-]*[.,]?\d[\d\s.,'’]*(e[+-]?\d+)?[\s%$€£)-]*", re.IGNORECASE)
-WITH_UNIT = re.compile(r"-?\d[\d.,]* ?([^\d\s.,]{1,8})")  # 39.1 mm
+WITH_UNIT = re.compile(r"[−-]?\d[\d.,]* ?([^\d\s.,]{1,8}[23]?)")  # 39.1 mm, 101 m2
 CODE = re.compile(r"[^#]*\d.*")  # 3+ or PC 17599, but not the spreadsheet's #DIV/0!
 VERSION = re.compile(r"\d{1,3}\.\d\d?\.\d|(?=.*\.\d\d?\b)\d+(\.\d+){3}")  # 1.2.3, 10.1.20.5
 MISSING = re.compile(r"[\W_]*(n[./]?[ad]|nan|null|nil|none|missing|unknown|#.*)?[\W_]*", re.I)
@@ -27,13 +30,16 @@ DATE_FORMS = (
     rf"({DAY}[ -]?)?{NAMED}\.?[ /-]?{YEAR}",  # 31 January 2024, 31JAN2024
     rf"({YEAR} |{DAY}[ -])?{NAMED}\.?[ /-]({DAY}|\d\d)|{DAY}[ /-]{NAMED}",  # Jan 31, 31-Jan
     rf"{YEAR}[-/](0\d|1[0-2]|{NAMED})$|(0?[1-9]|1[0-2])[-/]{YEAR}$",  # 2024-01, 1/2024
-    rf"{YEAR}[年년].*|\d\d?:\d\d\w*",  # 2024年, 9:30
+    rf"{YEAR}[年년].*",  # 2024年
 )
 WEEKDAY = r"((mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
 DATE = re.compile(rf"\s*{WEEKDAY}({'|'.join(DATE_FORMS)})(\b|T).*", re.IGNORECASE)
-DATE_TYPES = {"datetime64", "datetime", "date", "time", "timedelta64", "timedelta", "period"}
+DATE_TYPES = {"datetime64", "datetime", "date", "period"}
+TIME = re.compile(r"\s*(\d+:\d\d(:[\d.]+)? ?([ap]m)?|\d+ ?h ?\d+ ?m(in)?)\s*", re.IGNORECASE)
+TIME_TYPES = {"time", "timedelta64", "timedelta"}
 
 TOTAL = re.compile(r"all|(grand )?totals?|sum|합계|總計|总计|合計|合计", re.IGNORECASE)
+FEWEST_TERMS = 10  # A few numbers can add up to another by chance.
 EXACT = 2**53  # From here upwards, floats skip some whole numbers.
 INSIST = 'If the values are really categories, say so with astype("category").'
 
@@ -68,10 +74,18 @@ def _check_separator(name: str, first: str) -> None:
 
 def check_not_dates(series: pd.Series, levels: list[Any], where: str) -> None:
     """Refuse dates and times, whether parsed or still text."""
-    dates = levels if infer_dtype(series) in DATE_TYPES else _matching(DATE, levels)
+    kind = infer_dtype(series)
+    times = levels if kind in TIME_TYPES else _matching(TIME, levels)
+    if times and 2 * len(times) >= len(levels):
+        how = ": column.dt.total_seconds() / 60" if kind == "timedelta64" else ""
+        raise ValueError(
+            f"{where} holds times, such as {show(str(times[0]))}. Replace each by a number, such "
+            f"as the number of minutes{how}. {INSIST}"
+        )
+    dates = levels if kind in DATE_TYPES else _matching(DATE, levels)
     if dates and 2 * len(dates) >= len(levels) and not _matching(VERSION, levels):
         raise ValueError(
-            f"{where} holds dates or times, such as {show(str(dates[0]))}. Drop it, or replace "
+            f"{where} holds dates, such as {show(str(dates[0]))}. Drop it, or replace "
             f'it by a number, such as pd.to_datetime(column, format="mixed").dt.year. {INSIST}'
         )
 
@@ -104,25 +118,29 @@ def _advice(
     others = [level for level in unread if level not in numbers]
     words = [level for level in others if not MISSING.fullmatch(str(level))]
     value = show((words or others or unread or levels)[0])
-    if words and (len(numbers) <= 10 or _matching(CODE, words)):  # as in 2, 4, more
+    are_many_codes = len(_matching(CODE, words)) >= 0.1 * len(levels)
+    if words and (len(numbers) <= 10 or are_many_codes):  # as in 2, 4, more
         return value, (
             f"{otherwise} If they are quantities, correct such cells, or skip a row of units "
             "under the names with skiprows=[1]."
         )
-    if others:
-        remedy = f"If it marks a missing value, read the file with na_values={others[:20]}. "
-        remedy += "If it is in a row of units, use skiprows=[1]. If it is a mistake, correct it."
+    if words:
+        remedy = f"Correct these cells: {listing(words)}. If they mark missing values, read the "
+        remedy += f"file with na_values={others[:20]}. For a row of units, use skiprows=[1]."
+    elif others:
+        remedy = f"If it marks a missing value, read the file with na_values={others[:20]}."
     elif not unread:
         remedy = "Before you split the rows, convert the whole column with pd.to_numeric(column, "
         remedy += 'errors="coerce"). A cell that is no number then counts as a missing value.'
-    elif len(units) > 1:
-        remedy = f"It has several units: {listing(units)}. Convert every value to one of them."
+    elif len(units) > 1 or (units and len(unread) < len(levels) and units[0] in ("k", "m")):
+        remedy = f"Its values have different units, such as {listing(units)}. Convert them to one."
     elif re.fullmatch(r"-?[\d.,]+", str(unread[0])):
         remedy = "Give pd.read_csv decimal=',' for 1,5 or thousands=',' for 1,200.5. "
         remedy += "For 1.200,5 it needs both decimal=',' and thousands='.'."
     else:
-        remedy = "With column.str.replace, remove the symbols and change a decimal comma to a "
-        remedy += "point. Then use pd.to_numeric."
+        remedy = "With column.str.replace, remove the symbols and any thousands separator, so that "
+        remedy += "$1,200 or 1.200 € becomes 1200. Change a decimal comma to a point, and a minus "
+        remedy += "sign to a hyphen. Then use pd.to_numeric."
     return value, f"{remedy} {otherwise}"
 
 
@@ -133,6 +151,45 @@ def as_numbers(series: pd.Series, where: str, remedy: str) -> np.ndarray:
         check_not_numbers(found, len(series), where, remedy)
         raise ValueError(f"{where} must hold numbers, but holds {show(found[-1])}. {remedy}")
     return series.to_numpy(dtype=float, na_value=np.nan)
+
+
+def refuse_totals(values: np.ndarray, names: Sequence[Any]) -> None:
+    """Refuse a table of numbers whose last row is the sum of the others, in any column."""
+    if len(values) <= FEWEST_TERMS:
+        return
+    with np.errstate(all="ignore"):
+        for at in np.flatnonzero(values[-1] >= np.nansum(values[:FEWEST_TERMS], axis=0)).tolist():
+            terms, last = np.nan_to_num(values[:-1, at]), values[-1, at]
+            are_many = np.count_nonzero(terms) >= FEWEST_TERMS and abs(terms).max() < 0.4 * last
+            if are_many and np.isclose(terms.sum(), last, rtol=1e-4, atol=0):
+                raise ValueError(
+                    f"The last value of {show(names[at])}, {last:g}, is the sum of all the others, "
+                    "so the last row holds totals. Drop it with table = table.iloc[:-1]. If it is "
+                    "a case, shuffle the rows with table.sample(frac=1)."
+                )
+
+
+def warn_of_dummies(names: Sequence[str], n_rows: int) -> None:
+    """Warn of a faulty column of text that pd.get_dummies has hidden from the other checks."""
+    levels_of = defaultdict(list)
+    for name in names:
+        column, _, level = name.rpartition("_")
+        levels_of[column].append(level)
+    for column, levels in levels_of.items():
+        if has_twins(levels):
+            fault = "has two spellings of one value"
+        elif len(levels) <= 20 or all(level.isdigit() for level in levels):
+            continue
+        elif 2 * sum(len(_matching(form, levels)) for form in (NUMBER, DATE)) >= len(levels):
+            fault = "holds numbers or dates as text"
+        elif are_identifiers(len(levels), n_rows):
+            fault = "holds names or IDs"
+        else:
+            continue
+        warn(
+            f"pd.get_dummies seems to have made {len(levels):,} columns from {show(column)}, which "
+            f"{fault}: {listing(levels)}. Correct or drop that column before you encode it."
+        )
 
 
 def check_large(series: pd.Series, floats: np.ndarray, where: str) -> None:

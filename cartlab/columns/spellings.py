@@ -65,4 +65,9 @@ def _twins(
 def _replacement(twins: dict[Any, Any]) -> str:
     if len(twins) > MOST_LISTED:
         return "column.str.strip().str.lower(), on the training rows and on all others"
-    return f"column.astype(object).replace({twins})"
+    # Two ways to store an accent look the same, so show their codes.
+    look_alike = any(
+        unicodedata.normalize("NFD", str(a)) == unicodedata.normalize("NFD", str(b))
+        for a, b in twins.items()
+    )
+    return f"column.astype(object).replace({ascii(twins) if look_alike else twins})"

@@ -92,11 +92,14 @@ def refuse_quantity(numbers: list[Any], where: str, remedy: str) -> NoReturn:
 
 
 def refuse_placeholders(labels: list[Any], where: str) -> None:
+    marks = {"", "?"}
+    if len(labels) > 2 and "+" not in labels:  # Otherwise "-" is the name of a class.
+        marks |= {"-", "--", "–", "—", ".", "n/a", "n.a.", "#n/a", "nan", "null"}
     for label in labels:
-        if isinstance(label, str) and label.strip() in ("", "?"):
+        if isinstance(label, str) and label.strip().lower() in marks:
             raise ValueError(
                 f"{where} is missing in the rows marked {show(label)}. Drop them, or read the "
-                f"file with na_values=[{show(label)}] and use dropna."
+                f"file with na_values=[{show(label)}] and use dropna. {misreads.INSIST}"
             )
 
 
@@ -118,7 +121,9 @@ def check_known_labels(y: pd.Series, classes: np.ndarray, count_as: str = "wrong
 
 def read_response(y: Any, n_rows: int) -> np.ndarray:
     """Return a regression target as floats."""
-    return read_numbers(y, "y", n_rows, "To predict labels, use a classifier.")
+    response = read_numbers(y, "y", n_rows, "To predict labels, use a classifier.")
+    misreads.refuse_totals(response[:, np.newaxis], ["y"])
+    return response
 
 
 def read_weights(sample_weight: Any, n_rows: int) -> np.ndarray:
@@ -149,7 +154,8 @@ def read_binary(positive: Any, **vectors: Any) -> list[np.ndarray]:
         columns.append(read_labels(values, name, len(columns[0]) if columns else None))
         found += _labels_in(columns[-1], name)
     labels, where = list(dict.fromkeys(found)), " and ".join(vectors)
-    refuse_placeholders(labels, " or ".join(vectors))
+    if not are_declared(labels, *columns):
+        refuse_placeholders(labels, " or ".join(vectors))
     spellings.check_spellings(labels[:MAX_CLASSES], f"The set of labels in {where}", *columns)
     if len(labels) > 2:
         raise ValueError(

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from cartlab.columns import check_number, read_binary
 from cartlab.metrics.display import ResultTable, ShownAsTable
 from cartlab.metrics.intervals import metric_interval
-from cartlab.metrics.labels import UNNAMED, class_names
+from cartlab.metrics.labels import UNNAMED, check_not_swapped, class_names
 from cartlab.metrics.proportions import Interval, ratio, read_count
 
 _SUMMARY = {
@@ -63,6 +63,7 @@ class ConfusionMatrix(ShownAsTable):
         >>> ConfusionMatrix.from_labels(["spam", "ham"], ["spam", "spam"], positive="spam").fp
         1
         """
+        check_not_swapped(y_true, y_pred)
         actual, flagged = read_binary(positive, y_true=y_true, y_pred=y_pred)
         tp = int(np.count_nonzero(actual & flagged))
         fp = int(np.count_nonzero(flagged)) - tp

@@ -1,7 +1,6 @@
 """The confusion matrix of any number of classes, and averages of a metric over the classes."""
 
 import math
-import re
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any, Self
@@ -26,11 +25,10 @@ from cartlab.columns.targets import MAX_CLASSES, refuse_placeholders, refuse_qua
 from cartlab.metrics.confusion import ConfusionMatrix
 from cartlab.metrics.display import ResultTable, ShownAsTable
 from cartlab.metrics.intervals import METRICS
+from cartlab.metrics.labels import check_not_swapped, says_predicted
 from cartlab.metrics.proportions import ratio, read_count
 
 MAX_LABELS = 1_000
-PREDICTED = re.compile(r"pred|y_?hat|forecast|guess|예측|預測|预测", re.IGNORECASE)
-ACTUAL = re.compile(r"actual|true|truth|observed|reference|실제|實際|实际", re.IGNORECASE)
 # These are undefined for a class that is never predicted, or always. That is the model's fault.
 OF_PREDICTIONS = ("precision", "ppv", "npv", "mcc")
 
@@ -52,7 +50,7 @@ class MulticlassMatrix(ShownAsTable):
     def __post_init__(self) -> None:
         counts = pd.DataFrame(self.counts)
         _check_size(max(counts.shape), "counts has")
-        if _says_predicted(counts.index.name) > _says_predicted(counts.columns.name):
+        if says_predicted(counts.index.name) > says_predicted(counts.columns.name):
             counts = counts.T
         if set(counts.index) != set(counts.columns) or not counts.index.is_unique:
             raise ValueError(
@@ -70,6 +68,7 @@ class MulticlassMatrix(ShownAsTable):
     def from_labels(cls, y_true: ArrayLike, y_pred: ArrayLike) -> Self:
         """Return the matrix of these labels. Ordered categories keep their order."""
         check_order(y_true=y_true, y_pred=y_pred)
+        check_not_swapped(y_true, y_pred)
         truth = read_labels(y_true, "y_true")
         predictions = read_labels(y_pred, "y_pred", len(truth))
         labels = all_labels(truth, predictions, "y_pred")
@@ -215,11 +214,6 @@ def _are_amounts(labels: list[Any]) -> bool:
     low, high, gap = labels[0], labels[-1], labels[-1] / len(labels)
     starts_at_one = 0 <= low <= max(1, 4 * gap - 3)
     return not (starts_at_one and (high <= MAX_CLASSES or gap <= 1.5))
-
-
-def _says_predicted(name: Any) -> int:
-    """Return 1 for the name of an axis of predictions, -1 for that of the truth, and else 0."""
-    return bool(PREDICTED.search(str(name))) - bool(ACTUAL.search(str(name)))
 
 
 def _refuse_totals(table: pd.DataFrame) -> None:

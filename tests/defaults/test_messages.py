@@ -37,7 +37,7 @@ def test_codes_are_told_to_go(form):
 def test_prices_that_all_differ_are_not_codes_and_mixed_units_are_not_just_removed():
     assert "remove the symbols" in error_of(read_features, {"x": [f"{k} kg" for k in range(60)]})
     masses = [f"{k} {unit}" for k in range(1, 9) for unit in ("g", "kg")]
-    assert "several units: 'g', 'kg'" in error_of(read_features, {"x": masses})
+    assert "different units, such as 'g', 'kg'" in error_of(read_features, {"x": masses})
     seats = [f"{row}{letter}" for row in range(1, 5) for letter in "ABCDEF"]
     assert len(read_features({"seat": seats * 5}).columns[0].levels) == 24
 
@@ -176,3 +176,65 @@ def test_chinese_labels_are_drawn_without_the_books_style():
     ):
         with mpl.rc_context({"font.family": "sans-serif"}):  # A missing glyph is a warning.
             draw(Figure().add_subplot()).figure.savefig(io.BytesIO())
+
+
+@pytest.mark.parametrize("form", ["{} m2", "{}.5 kg/m2", "−{} °C", "${},001"])
+def test_a_measure_is_not_taken_for_names(form):
+    message = error_of(read_features, {"x": [form.format(k) for k in range(1, 30)]})
+    assert "remove the symbols and any thousands separator" in message
+
+
+@pytest.mark.parametrize("slip", ["about 30.5", "4O", "80+"])
+def test_one_mistyped_number_among_many_is_told_to_be_corrected(slip):
+    message = error_of(read_features, {"x": [*map(str, range(40)), slip]})
+    assert message.index(f"Correct these cells: {slip!r}") < message.index("category")
+
+
+def test_a_time_is_not_told_to_give_its_year_and_a_shift_is_a_category():
+    column = pd.Series(pd.to_timedelta([75, 150], unit="min"))
+    remedy = re.search(r"column\.dt.*60", error_of(read_features, {"x": column}))[0]
+    assert eval(remedy, {"column": column}).tolist() == [75, 150]
+    for times in (["1:15", "2:30"], ["0h 11min"]):
+        assert "number of minutes" in error_of(read_features, {"x": times})
+    assert len(read_features({"x": ["08:00-16:00", "16:00-24:00"]}).columns[0].levels) == 2
+
+
+def test_a_row_of_totals_is_refused_before_a_shuffle_hides_it():
+    cars, mpg = cl.datasets.load("mpg")
+    table = cars.assign(mpg=mpg)
+    table = pd.concat([table, table.sum(numeric_only=True).to_frame().T], ignore_index=True)
+    tree = cl.RegressionTree(max_depth=1)
+    for take in (tree.fit, cl.train_test_split, lambda X, y: cl.cross_val_predict(tree, X, y, 2)):
+        for features in (list(cars), ["origin"]):
+            assert "holds totals" in error_of(take, table[features], table["mpg"])
+            take(table.iloc[:-1][features], table.iloc[:-1]["mpg"])
+    assert tree.fit(2.0 ** np.arange(30)[:, np.newaxis], range(30)).n_leaves_ == 2
+
+
+def test_a_dash_among_the_labels_is_missing_unless_it_names_a_class():
+    assert "missing in the rows marked '-'" in error_of(TREE.fit, X, Y.replace("c", "-"))
+    for y in (["+", "-", "0"] * 10, ["x", "-"] * 15, Y.replace("c", "-").astype("category")):
+        assert "-" in cl.clone(TREE).fit(X, y).classes_
+
+
+@pytest.mark.parametrize(
+    ("values", "fault"),
+    [
+        ([f"{k},5" for k in range(30)], "numbers or dates"),
+        (LETTERS[:30], "names or IDs"),
+        (["Bonn", "bonn", "Ulm"] * 10, "two spellings"),
+    ],
+)
+def test_dummies_do_not_hide_a_faulty_column(values, fault):
+    with pytest.warns(UserWarning, match=f"from 'c', which .* {fault}"):
+        read_features(pd.get_dummies(X.assign(c=values)))
+    read_features(pd.get_dummies(X.assign(hour=pd.Categorical(range(30)))))
+
+
+def test_predictions_given_first_are_refused_where_the_names_show_it():
+    y = Y.rename("kind")
+    predicted = cl.cross_val_predict(TREE, X, y, 3)
+    for take in (cl.MulticlassMatrix.from_labels, cl.ConfusionMatrix.from_labels):
+        assert "true labels first" in error_of(take, predicted, y)
+    for truth in (y, y.rename("predator"), y.rename("to_predict"), predicted):
+        assert cl.MulticlassMatrix.from_labels(truth, predicted).n == 30

@@ -39,6 +39,7 @@ UNNAMED = {
     "another name": (TREE, X.assign(outcome=Y), Y),
     "text": (TREE, BIRDS.assign(kind=SPECIES), list(SPECIES)),
     "logarithm": (STAIRS, CARS.assign(mpg=MPG), np.log(MPG).to_numpy()),
+    "rounded": (STAIRS, CARS.assign(economy=MPG.round()), MPG),
     "a cut": (TREE, CARS.assign(mpg=MPG), MPG > 25),
 }
 
