@@ -36,7 +36,7 @@ def grade(options: argparse.Namespace) -> None:
     if options.submissions is None:
         add_up(assignment, out, gradebook)
     else:
-        grader = Grader(assignment, Limits(options.timeout, options.memory))
+        grader = Grader(assignment, Limits(options.timeout, options.memory), not options.no_sandbox)
         grade_class(grader, options.submissions, out, options.zip_encoding, options.jobs, gradebook)
 
 
@@ -51,7 +51,7 @@ def register(command: Callable[..., Callable[..., object]]) -> None:
     add = command(release, "instructors: make the student copies from homework/source")
     add("assignment", nargs="?", help="such as hw1 (default: all)")
 
-    add = command(grade, "instructors: grade a class. Students' code runs with your rights")
+    add = command(grade, "instructors: grade a class")
     add("assignment", help="such as hw1")
     add(
         "submissions",
@@ -70,4 +70,5 @@ def register(command: Callable[..., Callable[..., object]]) -> None:
     add("--timeout", type=positive, default=30, metavar="SECONDS", help="per cell (default: 30)")
     add("--memory", type=positive, default=2000, metavar="MB", help="per student (default: 2000)")
     add("--jobs", type=positive, metavar="N", help="students at a time (default: one a core)")
+    add("--no-sandbox", action="store_true", help="run students' code with all your rights")
     add("--zip-encoding", default="utf-8", metavar="NAME", help="of a zip's names (default: utf-8)")

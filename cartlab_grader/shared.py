@@ -7,6 +7,10 @@ from typing import Literal
 LONGEST_MESSAGE = 1000
 
 
+class MachineFault(RuntimeError):
+    """The machine failed, and not the student's code. Nothing of that run may become a mark."""
+
+
 @dataclass(frozen=True)
 class Student:
     """Whose a file is. With no platform, `name` is the file's own name and nothing else is known.

@@ -75,6 +75,7 @@ class Runner:
 
     assignment: Assignment
     limits: Limits
+    sandboxed: bool = True
     stop: Event = field(default_factory=Event)
     launcher: Launcher = field(default_factory=Launcher)
 
