@@ -53,7 +53,7 @@ def test_a_package_imports_no_other_but_cartlab(package):
     assert [file for file, name in imports(package) if name.split(".")[0] in others] == []
 
 
-def test_the_grader_takes_only_the_version_and_the_checks_from_cartlab():
+def test_the_grader_takes_only_the_version_the_checks_and_whole_files_from_cartlab():
     taken = {name for _, name in imports("cartlab_grader") if name.split(".")[0] == "cartlab"}
     others = {name for name in taken if not name.startswith("cartlab.course.checks")}
-    assert others == {"cartlab.__version__"}
+    assert others == {"cartlab.__version__", "cartlab.course.files.write_whole"}

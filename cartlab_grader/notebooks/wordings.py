@@ -7,6 +7,8 @@ its type and its text. The text is left out where the release before had the sam
 import json
 from pathlib import Path
 
+from cartlab.course.files import write_whole
+
 # Not handed out as data, because the name starts with a dot.
 FILE_NAME = ".wordings.json"
 FORMAT = 1
@@ -42,4 +44,4 @@ def add_release(path: Path, release: Release) -> None:
         lines = (json.dumps(cell[:2] if cell in before else cell) for cell in cells)
         blocks.append("[\n" + ",\n".join(lines) + "\n]")
     text = f'{{"format": {FORMAT}, "releases": [{", ".join(blocks)}]}}\n'
-    path.write_text(text, "utf-8", newline="\n")
+    write_whole(path, text)
