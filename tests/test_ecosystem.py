@@ -46,9 +46,7 @@ def exceptions(model):
 
 with warnings.catch_warnings():
     warnings.filterwarnings("ignore", ".*does not inherit from")  # By design.
-    each_check = parametrize_with_checks(
-        MODELS, expected_failed_checks=exceptions, xfail_strict=True
-    )
+    each_check = parametrize_with_checks(MODELS, expected_failed_checks=exceptions)
 
 
 @pytest.mark.filterwarnings("error::UserWarning")

@@ -122,7 +122,7 @@ def require_numbers(
             "X.fillna(X_train.median()), drop those rows, or use a tree."
         )
     if abs(values).max() > 1e100:
-        name = columns[abs(values).max(axis=0).argmax()].name
+        name = columns[int(abs(values).max(axis=0).argmax())].name
         raise ValueError(f"Column {show(name)} has values beyond 1e100. Use larger units.")
     return values
 
