@@ -9,8 +9,10 @@ from xml.etree import ElementTree
 import pytest
 
 from practice.bank.drills import SITE_SEED, all_drills
+from practice.bank.question import Mistake, Question
 from practice.quizzes import canvas, exam, moodle
 from practice.quizzes.__main__ import MOST_VERSIONS, N_QUIZ_VARIANTS, chapter_numbers, main
+from practice.quizzes.online import with_lines
 
 DRILLS = all_drills()
 FILES = ["canvas.zip", "exam-key.html", "exam.html", "moodle.xml"]
@@ -124,6 +126,18 @@ def test_the_command_writes_versions_of_chosen_chapters_and_their_key(tmp_path):
     assert set(re.findall(r"/Chapter (\d+)/", xml)) == {"08", "12"}
     assert len(set(re.findall(r"</h2>(.*?)</article>", paper, re.DOTALL))) == 8
     assert "Known mistakes" in key and "Known mistakes" not in paper
+    on_paper = re.findall(r"</h2>\n(.*?)\n<(?:ul class|p class)", paper, re.DOTALL)
+    online = [each.text for each in ElementTree.fromstring(xml).iterfind(".//questiontext/text")]
+    plain = [with_lines(text) for text in on_paper if "<img" not in text]
+    assert plain and not [text for text in plain if any(each.startswith(text) for each in online)]
+
+
+def test_the_key_gives_a_choice_its_letter_on_the_paper_and_text_stays_text():
+    question = Question("?", "x < 2", "", [Mistake("<b>", "Not <i>."), Mistake("y", "No.")], str)
+    papers = [{DRILLS[0]: question}]
+    paper, key = exam.papers_page(papers), exam.key_page(papers, 1)
+    assert re.findall("<li>(.*)</li>", paper) == ["(a) &lt;b&gt;", "(b) x &lt; 2", "(c) y"]
+    assert "<td>(b) x &lt; 2</td>" in key and "<b>(a) &lt;b&gt;</b>: Not &lt;i&gt;." in key
 
 
 @pytest.mark.parametrize("text", ["1-3,8", "1 - 3, 8,", "8 1–3", "1,2,3,8,8"])
