@@ -12,12 +12,12 @@ from typing import Any
 from docutils import nodes
 from sphinx.application import Sphinx
 
+from cartlab.explore.workbench import bundle
 from practice.bank.drills import SITE_SEED, Drill, all_drills
 from practice.bank.question import Question, Value
 from practice.bank.writing import as_html, number, question_html
 
 BROWSER = Path(__file__).parent / "browser"
-MODULES = ("reading", "judging", "progress", "card", "main")  # each after those that it imports
 REVISION = "chapters/appendix/practice"
 # A section with this title ends in the drills of its chapter or, on the revision page, of all.
 SECTION = "Drills"
@@ -51,9 +51,8 @@ def data_script(drills: list[Drill]) -> str:
 
 
 def program() -> str:
-    """Return the modules as one script, since browsers refuse `import` between local files."""
-    source = "\n".join((BROWSER / f"{name}.js").read_text(encoding="utf-8") for name in MODULES)
-    source = re.sub(r"^import [^;]*;$|^export ", "", source, flags=re.MULTILINE)
+    """Return a plain script, since a page that is opened from a file may not load a module."""
+    source = re.sub("^export ", "", bundle(BROWSER / "main.js"), flags=re.MULTILINE)
     return f'(() => {{\n"use strict";\n{source}}})();\n'
 
 

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from cartlab.explore.workbench import bundle
 from practice.bank.drills import SITE_SEED, all_drills
 from practice.page.extension import BROWSER, REVISION, as_data
 from tests.support.book import CHAPTERS, PHONE, each
@@ -21,9 +22,8 @@ NEGATIVE = THREE_EIGHTHS | {"answer": {"value": -0.25, "tolerance": 0.005}}
 @pytest.fixture(scope="module")
 def judge(browser):
     """Return the page's own `judge`, for a list of (variant, typed text)."""
-    source = "".join((BROWSER / f"{name}.js").read_text("utf-8") for name in ("reading", "judging"))
     page = browser.new_page()
-    page.add_script_tag(content=source.replace("export ", "").replace("\nimport ", "\n// "))
+    page.add_script_tag(content=bundle(BROWSER / "judging.js").replace("export ", ""))
     return lambda *cases: page.evaluate("cases => cases.map(c => judge(...c))", [*map(list, cases)])
 
 
@@ -115,6 +115,13 @@ def test_a_kind_is_mastered_by_keyboard_from_a_file_and_remembered(page, site, f
     page.get_by_role("button", name="Forget my progress").click()
     expect(page.locator(".drill-mastered")).to_have_count(0)
     assert faults == []
+
+
+def test_a_wrong_answer_ends_a_streak(browser):
+    page = browser.new_page()
+    page.add_script_tag(content=bundle(BROWSER / "progress.js").replace("export ", ""))
+    streaks = "[true, true, false, true].map(isRight => (record('a', isRight), streak('a')))"
+    assert page.evaluate(streaks) == [1, 2, 0, 1]
 
 
 def test_the_drills_work_where_nothing_can_be_stored(page, visit):
