@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -16,6 +17,7 @@ DRILLS = all_drills()
 each_drill = pytest.mark.parametrize("drill", DRILLS, ids=lambda drill: drill.name)
 
 
+@cache
 def many(drill):
     """Return the questions of the site, and some from each of eight other seeds."""
     return drill.variants(SITE_SEED) + [q for seed in range(1, 9) for q in drill.variants(seed, 4)]
@@ -52,17 +54,18 @@ def test_no_mistake_is_within_the_tolerance_of_the_answer(drill):
 
 @each_drill
 def test_a_seed_fixes_the_variants_and_they_differ(drill):
-    def shown(seed):
-        return [(q.text, q.figure) for q in drill.variants(seed)]
+    def shown(questions):
+        return [(q.text, q.figure) for q in questions]
 
-    assert len(set(shown(SITE_SEED))) == N_VARIANTS >= 20
-    assert shown(SITE_SEED) == shown(SITE_SEED) != shown(1)
-    assert len({q.answer for q in drill.variants(SITE_SEED)}) > 1
+    on_site = many(drill)[:N_VARIANTS]
+    assert len(set(shown(on_site))) == N_VARIANTS >= 20
+    assert shown(on_site) == shown(drill.variants(SITE_SEED)) != shown(drill.variants(1))
+    assert len({q.answer for q in on_site}) > 1
 
 
 @each_drill
 def test_the_texts_hold_no_tex_and_no_raw_python(drill):
-    for question in drill.variants(SITE_SEED):
+    for question in many(drill)[:N_VARIANTS]:
         explanations = [mistake.explanation for mistake in question.mistakes]
         text = " ".join([question.text, question.solution, *explanations, *question.choices])
         assert not re.search(r"[$\\]|Fraction\(|np\.|\bnan\b|\d\.\d{5}", text), text
