@@ -81,12 +81,14 @@ class Panel:
     def ax(self) -> Axes:
         """The Axes, on a figure that is not registered with pyplot and so is never shown."""
         with mpl.rc_context(STYLE):
-            return Figure(figsize=self.size, dpi=DRAWN_DPI, layout="constrained").add_subplot()
+            figure = Figure(figsize=self.size, dpi=DRAWN_DPI, layout="constrained")
+            FigureCanvasAgg(figure)  # One canvas for all frames, since it keeps the sizes of texts.
+            return figure.add_subplot()
 
     def picture(self, *values: Any) -> Image.Image:
         """Return the panel as it looks at these slider `values`."""
         figure: Any = self.ax.figure
-        canvas = FigureCanvasAgg(figure)
+        canvas = figure.canvas
         with mpl.rc_context(STYLE):
             _wipe(self.ax)
             self.draw(self.ax, *values)
