@@ -2,28 +2,39 @@
 
 PYTHON ?= python3
 BIN := .venv/bin
-NOTEBOOKS := $(wildcard chapters/*.ipynb chapters/appendix/*.ipynb homework/source/*/*.ipynb)
-BUILD := $(BIN)/jupyter-book build . -W -n --keep-going
+NOTEBOOKS := $(wildcard chapters/*.ipynb chapters/appendix/*.ipynb)
+# loadscope keeps a notebook's cells together. The order is kept so that the slow modules start
+# early and no core is left to finish alone.
+PYTEST := $(BIN)/pytest -n auto --dist loadscope --no-loadscope-reorder
+NBVAL := --nbval --nbval-current-env
 
-.PHONY: book test javascript lab notebooks homework quizzes
+# uv does not byte-compile what it installs, so Python must keep what it compiles on first use.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: book check test lint javascript lab notebooks homework quizzes
 
 book: .venv/book.installed
-	$(BUILD)
+	$(BIN)/jupyter-book build . -W -n --keep-going
 	@echo "Open $(CURDIR)/_build/html/index.html"
 
 # The tests run one to a core, so each gets one thread for its linear algebra.
-test: export OMP_NUM_THREADS = 1
-test: export OPENBLAS_NUM_THREADS = 1
-test: export CARTLAB_PROGRESS = 0
-# The site is built first because tests/tools/site reads it. loadscope keeps a notebook's cells together,
-# and the order is kept so that the slow modules start early and no core is left to finish alone.
-test: .venv/dev.installed javascript
+check test: export OMP_NUM_THREADS = 1
+check test: export OPENBLAS_NUM_THREADS = 1
+check test: export CARTLAB_PROGRESS = 0
+
+check: lint javascript
+	$(PYTEST) -m "not slow"
+
+# nbval's run of each chapter is stored for the site, which is built before the tests that read it.
+test: .venv/dev.installed
+	$(PYTEST) $(NBVAL) $(NOTEBOOKS)
+	$(MAKE) -j 2 book lint javascript
+	$(PYTEST) $(NBVAL) tests $(wildcard homework/source/*/*.ipynb) cartlab
+
+lint: .venv/dev.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BUILD)
-	$(BIN)/pytest -n auto --dist loadscope --no-loadscope-reorder \
-		--nbval --nbval-current-env tests $(NOTEBOOKS) cartlab
 
 # Only this target needs Node. Under CI, a check that cannot run is a failure.
 ifeq ($(shell command -v npm),)
@@ -55,9 +66,14 @@ quizzes: .venv/quizzes.installed
 		$(if $(QUESTIONS),--questions "$(QUESTIONS)")
 
 # .venv/EXTRA.installed records that the project is installed with that extra of pyproject.toml.
+# The extra dev holds all the others. uv is several times as fast as pip, but does not read pip's
+# settings, so a network that allows only a mirror needs pip.
+INSTALL = --quiet -c constraints.txt -e ".[$*]"
+.venv/dev.installed: INCLUDED = $(patsubst %,.venv/%.installed,book notebooks quizzes teach)
 .venv/%.installed: pyproject.toml constraints.txt | $(BIN)/pip
-	$(BIN)/python -m pip install --quiet -c constraints.txt -e ".[$*]"
-	touch $@
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv pip install --python .venv $(INSTALL) || $(BIN)/python -m pip install $(INSTALL)
+	touch $@ $(INCLUDED)
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

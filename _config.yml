@@ -6,7 +6,7 @@ logo: tools/site/static/logo.svg
 exclude_patterns: [".*", "**/.*", node_modules, homework]
 
 execute:
-  # tools/site/notebooks.py runs the notebooks instead, several at a time.
+  # tools/site/runs.py runs the notebooks instead, several at a time.
   execute_notebooks: "off"
 
 parse:

@@ -18,7 +18,7 @@ LAYERS = {
         commands grading marking results platforms running notebooks shared __init__
     """,
     "practice": "quizzes page bank __init__",
-    "tools": "draw_cover refresh_notebooks site __init__",
+    "tools": "draw_cover site refresh_notebooks __init__",
 }
 
 

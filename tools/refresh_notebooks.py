@@ -7,17 +7,41 @@ import base64
 import io
 import os
 import sys
+import tempfile
 from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
 from PIL import Image
+from traitlets.config import Config
 
 from cartlab.explore.parts import png
 
 CHAPTERS = Path(__file__).resolve().parent.parent / "chapters"
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 WIDGET = "application/vnd.jupyter.widget-view+json"
+# Each notebook has one core.
+ENVIRONMENT = {"CARTLAB_PROGRESS": "0", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+TIMEOUT = 600  # seconds, for a kernel to start or a cell to run
+
+
+def executed(path: Path, *kernel_options: str, **environment: str) -> nbformat.NotebookNode:
+    """Return the notebook at `path` with fresh outputs. The site's build also calls this."""
+    with tempfile.TemporaryDirectory() as folder:
+        # Kernels that start together can pick the same port. Only Windows has to risk that.
+        sockets = {} if os.name == "nt" else {"transport": "ipc", "ip": f"{folder}/kernel"}
+        return NotebookClient(
+            nbformat.read(path, as_version=4),
+            config=Config(KernelManager=sockets),
+            kernel_name=KERNEL["name"],
+            extra_arguments=list(kernel_options),
+            timeout=TIMEOUT,
+            startup_timeout=TIMEOUT,
+            record_timing=False,
+            store_widget_state=False,
+            coalesce_streams=True,
+            resources={"metadata": {"path": str(path.parent)}},
+        ).execute(env=os.environ | ENVIRONMENT | environment)
 
 
 def slim(data: dict[str, str]) -> None:
@@ -30,15 +54,7 @@ def slim(data: dict[str, str]) -> None:
 
 def refresh(path: Path) -> None:
     """Run the notebook at `path` and store its outputs. A failing cell leaves the file alone."""
-    notebook = nbformat.read(path, as_version=4)
-    NotebookClient(
-        notebook,
-        kernel_name=KERNEL["name"],
-        record_timing=False,
-        store_widget_state=False,
-        coalesce_streams=True,
-        resources={"metadata": {"path": str(path.parent)}},
-    ).execute()
+    notebook = executed(path)
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
             slim(output.get("data", {}))
@@ -48,7 +64,6 @@ def refresh(path: Path) -> None:
 
 
 if __name__ == "__main__":
-    os.environ["CARTLAB_PROGRESS"] = "0"
     book = sorted([*CHAPTERS.glob("[0-9]*.ipynb"), *CHAPTERS.glob("appendix/*.ipynb")])
     for path in [Path(name) for name in sys.argv[1:]] or book:
         print(path.name, flush=True)

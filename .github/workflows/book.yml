@@ -22,8 +22,6 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
-          cache: pip
-          cache-dependency-path: constraints.txt
       - run: .ci/run
       - uses: actions/upload-pages-artifact@v5
         with:

@@ -77,6 +77,21 @@ def as_notebook(path: Path) -> dict[str, Any]:
     return {"cells": cells, "metadata": METADATA, "nbformat": 4, "nbformat_minor": 5}
 
 
+def with_folded_code(cells: list[Any]) -> list[tuple[Any, list[Any]]]:
+    """Pair each cell with the code cells that belong in its fold. Only a solution has any."""
+    pairs: list[tuple[Any, list[Any]]] = []
+    has_fold = False
+    for cell in cells:
+        is_solution = "solution" in cell["metadata"].get("tags", [])
+        if is_solution and has_fold and cell["cell_type"] == "code":
+            pairs[-1][1].append(cell)
+        else:
+            pairs.append((cell, []))
+            is_text = cell["cell_type"] == "markdown"
+            has_fold = is_solution and is_text and END_OF_FOLD in "".join(cell["source"])
+    return pairs
+
+
 def for_practice(cells: list[Cell]) -> list[Cell]:
     """Return a chapter's cells, with room to answer each exercise and its solution out of sight.
 
@@ -84,12 +99,10 @@ def for_practice(cells: list[Cell]) -> list[Cell]:
     So a solution's code and output become part of its text, which no kernel runs.
     """
     kept: list[Cell] = []
-    for at, cell in enumerate(cells):
-        tags = cell["metadata"].get("tags", [])
-        is_solution_code = "solution" in tags and cell["cell_type"] == "code"
-        if is_solution_code and END_OF_FOLD in "".join(kept[-1]["source"]):
-            fold_into(kept[-1], cell)
-            continue
+    for cell, folded in with_folded_code(cells):
+        at, tags = cells.index(cell), cell["metadata"].get("tags", [])
+        for code in folded:
+            fold_into(cell, code)
         if "explorer" in tags:
             kept.append(text_cell(f"note-{at}", EXPLORER_NOTE))
         kept.append(cell)

@@ -4,6 +4,12 @@ An error inside a widget's callback fails neither the notebook nor nbval, so it 
 The conftest.py at the root calls `record_explorers` before a chapter, and `check_explorers` after.
 """
 
+import sys
+from functools import cache
+from unittest.mock import patch
+
+from IPython.display import publish_display_data
+
 from cartlab.explore import Explorer
 
 shown = []  # each explorer, with its live widget
@@ -24,17 +30,31 @@ def axes_of(explorer):
     return [(ax.get_xlim(), ax.get_ylim(), ax.get_position(original=True).bounds) for ax in axes]
 
 
-def check_explorers(count):
-    assert len(shown) == count > 0
-    for explorer, widget in shown:
-        _, *rows, view = widget.children
-        now = explorer._view(explorer.frame(explorer.start))
-        assert now == view.value, "a later cell changed the explorer's data"
-        controls = [row.children[0] for row in rows]
-        axes, views = axes_of(explorer), set()
+def sweep(explorer, widget):
+    """Move the live sliders through every setting. Return the site's page, of the same frames."""
+    _, *rows, view = widget.children
+    draw, views = explorer.frame, set()
+    assert explorer._view(draw(explorer.start)) == view.value, "a later cell changed its data"
+    axes = axes_of(explorer)
+
+    @cache
+    def frame(*setting):
+        drawn = draw(setting)
+        assert axes_of(explorer) == axes, setting
+        return drawn
+
+    with patch.object(Explorer, "frame", lambda _, setting: frame(*setting)):
         for setting in explorer.settings():
-            for control, position in zip(controls, setting, strict=True):
-                control.value = position
+            for row, position in zip(rows, setting, strict=True):
+                row.children[0].value = position
             views.add(view.value)
-            assert axes_of(explorer) == axes, setting
         assert len(views) > len(explorer.settings()) / 2
+        return explorer.page()
+
+
+def check_explorers(count):
+    """Check each explorer, and send their pages as metadata, which nbval does not compare."""
+    assert len(shown) == count
+    assert "cartlab.course" not in sys.modules, "the site's stored runs ignore cartlab/course"
+    pages = {widget.model_id: sweep(explorer, widget) for explorer, widget in shown}
+    publish_display_data({}, metadata={"pages": pages})

@@ -37,6 +37,7 @@ def still(bench):
     return ElementTree.fromstring(base64.b64decode(re.search('base64,(.*?)"', bench.page())[1]))
 
 
+@pytest.mark.slow
 def test_the_html_is_the_same_in_every_process():
     first, second = (
         subprocess.check_output(

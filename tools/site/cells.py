@@ -5,8 +5,9 @@ import re
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
+from cartlab.course.edition import END_OF_FOLD, with_folded_code
+
 STYLED_TAGS = ("quiz", "exercise", "solution")
-END_OF_FOLD = "</details>"
 
 
 def tags(cell: NotebookNode) -> list[str]:
@@ -26,8 +27,8 @@ def styled(cell: NotebookNode) -> str:
 
 def describe_trees(cell: NotebookNode) -> None:
     """Add the questions and predictions of each tree diagram to a code cell's alt text."""
-    texts = [output.data.get("text/plain", "") for output in cell.outputs if "data" in output]
-    trees = re.findall(r"^Decision tree: .*", "\n".join(texts), re.MULTILINE)
+    labels = [each for out in cell.outputs for each in out.get("metadata", {}).get("labels", [])]
+    trees = re.findall(r"^Decision tree: .*", "\n".join(labels), re.MULTILINE)
     image = cell.metadata.get("mystnb", {}).get("image", {})
     if "alt" in image:
         image["alt"] = " ".join([image["alt"], *trees])
@@ -35,22 +36,17 @@ def describe_trees(cell: NotebookNode) -> None:
 
 def prepare_cells(cells: list[NotebookNode]) -> list[NotebookNode]:
     """Return the cells for the site. A solution's code and output move into its text's fold."""
-    prepared: list[NotebookNode] = []
-    closer = None
     for cell in cells:
         if cell.cell_type == "markdown":
-            cell.source, closer = styled(cell), None
-            text, end, rest = cell.source.rpartition(END_OF_FOLD)
-            if "solution" in tags(cell) and end:
-                cell.source, closer = text, new_markdown_cell(end + rest)
-            prepared += [cell, closer] if closer else [cell]
-            continue
-        if cell.cell_type == "code":
+            cell.source = styled(cell)
+        elif cell.cell_type == "code":
             describe_trees(cell)
-        if closer and "solution" in tags(cell):
-            cell.metadata.tags = []  # It needs no fold and no style of its own.
-            prepared.insert(-1, cell)
-        else:
-            prepared.append(cell)
-            closer = None
+    prepared = []
+    for cell, folded in with_folded_code(cells):
+        prepared.append(cell)
+        if folded:
+            cell.source, end, rest = cell.source.rpartition(END_OF_FOLD)
+            for code in folded:
+                code.metadata.tags = []  # It needs no fold and no style of its own.
+            prepared += [*folded, new_markdown_cell(end + rest)]
     return prepared

@@ -1,10 +1,12 @@
-"""Run in each kernel of the site's build, to pass a tree diagram's words on to cells.py.
+"""Run in each kernel whose outputs the site shows. It changes nothing that nbval compares."""
 
-A figure's plain-text output becomes the labels of its Axes. `cartlab.plot.tree` sets that label.
-"""
-
+from IPython.core.interactiveshell import InteractiveShell as _Shell
 from matplotlib.figure import Figure as _Figure
 
-_Figure._repr_pretty_ = lambda figure, printer, cycle: printer.text(  # type: ignore[attr-defined]
-    "\n".join([repr(figure), *(ax.get_label() for ax in figure.axes)])
+_Shell.instance().run_line_magic("config", "InlineBackend.figure_formats = ['retina']")
+
+# `cartlab.plot.tree` puts a diagram's words in the label of its Axes. cells.py makes them alt text.
+_Figure._repr_mimebundle_ = lambda figure, **_: (  # type: ignore[attr-defined]
+    {},
+    {"labels": [ax.get_label() for ax in figure.axes]},
 )

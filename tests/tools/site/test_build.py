@@ -1,23 +1,25 @@
 """A second build never leaves anything stale, shown on a tiny book with a stand-in for cartlab."""
 
-import os
 import re
-import shutil
 import subprocess
 import sys
 
 import nbformat
+import pytest
 
 from tests.support.book import ROOT
 
-SHOW = "import uuid, cartlab\nprint('shown', cartlab.VALUE + {}, uuid.uuid4().hex)"
+pytestmark = pytest.mark.slow
+
+SHOW = """import runpy, uuid
+print('shown', {} // runpy.run_path('../cartlab/value.py')['VALUE'], uuid.uuid4().hex)"""
 
 
-def write_chapter(book, code):
+def write_chapter(book, name, code):
     cells = [nbformat.v4.new_markdown_cell("# One"), nbformat.v4.new_code_cell(code)]
     metadata = {"language_info": {"name": "python", "pygments_lexer": "ipython3"}}
     nbformat.write(
-        nbformat.v4.new_notebook(cells=cells, metadata=metadata), book / "chapters/1.ipynb"
+        nbformat.v4.new_notebook(cells=cells, metadata=metadata), book / f"chapters/{name}.ipynb"
     )
 
 
@@ -26,7 +28,6 @@ def build(book):
     return subprocess.run(
         [*command, "build", ".", "-W", "-n"],
         cwd=book,
-        env=os.environ | {"PYTHONPATH": str(book), "PYTHONDONTWRITEBYTECODE": "1"},
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",
@@ -35,36 +36,40 @@ def build(book):
 
 
 def shown(book):
-    """Build the book. Return the number on its page, and a token that each run makes anew."""
+    """Build the book. Return the number on each page, and a token that each run makes anew."""
     result = build(book)
     assert result.returncode == 0, result.stdout
-    page = (book / "_build/html/chapters/1.html").read_text(encoding="utf-8")
-    return re.search(r"shown (\d+) (\w+)", page).groups()
+    pages = [(book / f"_build/html/chapters/{name}.html").read_text("utf-8") for name in (1, 2)]
+    return [re.search(r"shown (\d+) (\w+)", page).groups() for page in pages]
 
 
 def test_a_notebook_is_run_again_when_it_or_cartlab_changes_and_not_otherwise(tmp_path):
-    shutil.copytree(ROOT / "tools", tmp_path / "tools")
-    # These two extensions need the real cartlab.
+    # These two extensions need the real book.
     settings = (ROOT / "_config.yml").read_text(encoding="utf-8")
     settings = re.sub(r".*(site\.downloads|practice\.page).*\n", "", settings)
+    settings = settings.replace("tools/site/static", (ROOT / "tools/site/static").as_posix())
     (tmp_path / "_config.yml").write_text(settings, encoding="utf-8")
-    (tmp_path / "_toc.yml").write_text("format: jb-book\nroot: chapters/1\n")
-    for folder in ("chapters", "cartlab"):
-        (tmp_path / folder).mkdir()
-    (tmp_path / "cartlab/__init__.py").write_text("VALUE = 10")
-    write_chapter(tmp_path, SHOW.format(1))
-    first = shown(tmp_path)
-    assert first[0] == "11"
+    contents = "format: jb-book\nroot: chapters/1\nchapters: [file: chapters/2]\n"
+    (tmp_path / "_toc.yml").write_text(contents)
+    for folder in ("chapters", "cartlab/course", "cartlab_grader"):
+        (tmp_path / folder).mkdir(parents=True)
+    module = tmp_path / "cartlab/value.py"
+    module.write_text("VALUE = 10")
+    write_chapter(tmp_path, 1, SHOW.format(10))
+    write_chapter(tmp_path, 2, SHOW.format(20))
+    first, second = shown(tmp_path)
+    assert (first[0], second[0]) == ("1", "2")
 
     (removed := tmp_path / "_build/html/chapters/removed.html").touch()
-    assert shown(tmp_path) == first
+    for name in ("cartlab/course/checks.py", "cartlab_grader/grading.py"):
+        (tmp_path / name).write_text("EDITED = True")
+    write_chapter(tmp_path, 2, SHOW.format(30))
+    again, edited = shown(tmp_path)
+    assert again == first and edited[0] == "3"
     assert not removed.exists()
     assert (tmp_path / "_build/html/index.html").exists()
 
-    (tmp_path / "cartlab/__init__.py").write_text("VALUE = 20")
-    assert shown(tmp_path)[0] == "21"
-
-    write_chapter(tmp_path, "1 / 0")
+    module.write_text("VALUE = 0")
     result = build(tmp_path)
     assert result.returncode != 0
-    assert "1.ipynb" in result.stdout and "ZeroDivisionError" in result.stdout
+    assert "2.ipynb" in result.stdout and "ZeroDivisionError" in result.stdout

@@ -26,18 +26,18 @@ def test_the_checks_notice_a_bad_page(page, visit, faults):
     assert any("missing.png" in fault for fault in faults)
 
 
-@pytest.mark.parametrize("label", ["<b>x</b>", "$5 to $9", r"$$x$$ \(y\) &amp;"])
-def test_a_label_stays_text_in_a_table(label, page, visit):
-    y = [label, "other"]
-    matrix = cl.ConfusionMatrix.from_labels(y, y, positive=label)
-    rules = cl.ClassificationTree().fit([[0], [1]], y).rules()
+def test_a_label_stays_text_in_a_table(page, visit):
     visit(CHAPTERS[0])
     output = page.locator(".cell_output .text_html:visible").first
-    for table in (matrix, rules):
-        output.evaluate("(output, html) => (output.innerHTML = html)", table._repr_html_())
-        page.evaluate("MathJax.typesetPromise()")
-        assert label in output.inner_text()
-        assert output.locator("b, mjx-container").count() == 0
+    for label in ("<b>x</b>", "$5 to $9", r"$$x$$ \(y\) &amp;"):
+        y = [label, "other"]
+        matrix = cl.ConfusionMatrix.from_labels(y, y, positive=label)
+        rules = cl.ClassificationTree().fit([[0], [1]], y).rules()
+        for table in (matrix, rules):
+            output.evaluate("(output, html) => (output.innerHTML = html)", table._repr_html_())
+            page.evaluate("MathJax.typesetPromise()")
+            assert label in output.inner_text()
+            assert output.locator("b, mjx-container").count() == 0
 
 
 def test_a_long_formula_in_a_sentence_fits_a_phone(page, visit):

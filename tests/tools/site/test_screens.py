@@ -1,6 +1,5 @@
 """The site on a small screen: a phone, and a laptop with a low window."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.book import CHAPTERS, PHONE
@@ -14,18 +13,19 @@ def test_the_mark_follows_the_scrolling(page, visit):
     page.wait_for_function("box => box.dataset.more === 'left'", arg=box)
 
 
-@pytest.mark.parametrize("key", [None, "Enter"], ids=["tap", "keyboard"])
-def test_a_figure_is_enlarged_and_closed(key, page, visit):
+def test_a_figure_is_enlarged_and_closed_by_a_tap_and_by_keyboard(page, visit):
     page.set_viewport_size(PHONE)
     visit(CHAPTERS[5])
     figure = page.locator(".cell_output > img:visible").first
-    figure.press(key) if key else figure.click()
     large = page.get_by_role("dialog", name="Enlarged figure").locator("img")
-    assert large.get_attribute("alt") == figure.get_attribute("alt")
-    assert large.bounding_box()["width"] >= 1.49 * figure.bounding_box()["width"]
     close = page.get_by_role("button", name="Close", exact=True)
-    page.keyboard.press("Escape") if key else close.click()
-    expect(large).to_be_hidden()
+    for key in (None, "Enter", "Space"):
+        figure.press(key) if key else figure.click()
+        assert large.is_visible(), key
+        assert large.get_attribute("alt") == figure.get_attribute("alt")
+        assert large.bounding_box()["width"] >= 1.49 * figure.bounding_box()["width"]
+        page.keyboard.press("Escape") if key else close.click()
+        expect(large).to_be_hidden()
 
 
 def test_the_list_of_sections_closes_when_one_is_chosen(page, visit):
