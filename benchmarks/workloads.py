@@ -6,21 +6,26 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from sklearn import metrics
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from sklearn import calibration, inspection, metrics, model_selection
 from sklearn.datasets import make_friedman1
-from sklearn.ensemble import RandomForestClassifier
-from sklearn.model_selection import GridSearchCV
-from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
+from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor, export_text, plot_tree
 
 import cartlab as cl
 
 Data = tuple[Any, Any]
 Call = Callable[[], Any]
+Calls = tuple[Call, Call | None]  # cartlab's, and scikit-learn's if it has one
 
 
-def friedman(n: int, classes: int = 2) -> Data:
-    """Friedman's first problem, with 20 features. Classes are equal slices of the response."""
-    X, y = make_friedman1(n, n_features=20, noise=1, random_state=0)
+def friedman(n: int, classes: int = 2, features: int = 20) -> Data:
+    """Friedman's first problem. Classes are equal slices of the response."""
+    X, y = make_friedman1(n, n_features=features, noise=1, random_state=0)
     return X, pd.qcut(y, classes, labels=False) if classes else y
 
 
@@ -40,44 +45,138 @@ def mixed(n: int) -> Data:
 
 
 def scores(n: int) -> Data:
+    """Probabilities that are higher for class 1."""
     rng = np.random.default_rng(0)
     y = rng.integers(2, size=n)
-    return y + rng.normal(size=n), y
+    return 1 / (1 + np.exp(0.5 - y - rng.normal(size=n))), y
 
 
-# Each task does the preparation that is not timed, and returns the call that is.
+# Each of these returns cartlab's model and scikit-learn's, for a target y.
 
 
-def fit(library: str, X: Any, y: Any) -> Call:
-    if library == "cartlab":
-        tree = cl.RegressionTree() if y.dtype.kind == "f" else cl.ClassificationTree()
-    else:
-        kind = DecisionTreeRegressor if y.dtype.kind == "f" else DecisionTreeClassifier
-        tree = kind(random_state=0)
-        X = pd.get_dummies(X, dtype=np.float32) if isinstance(X, pd.DataFrame) else X
-    return partial(tree.fit, X, y)
+def trees(y: Any) -> Any:
+    if y.dtype.kind == "f":
+        return cl.RegressionTree(), DecisionTreeRegressor(random_state=0)
+    return cl.ClassificationTree(), DecisionTreeClassifier(random_state=0)
 
 
-def predict(library: str, X: Any, y: Any) -> Call:
-    return partial(fit(library, X, y)().predict, X)
+def small_trees(y: Any) -> Any:
+    return [tree.set_params(max_depth=3) for tree in trees(y)]
 
 
-def choose_alpha(library: str, X: Any, y: Any) -> Call:
+def forests(y: Any) -> Any:
+    if y.dtype.kind == "f":
+        return cl.RegressionForest(random_state=0), RandomForestRegressor(random_state=0)
+    return cl.ClassificationForest(random_state=0), RandomForestClassifier(random_state=0)
+
+
+def logistic(y: Any) -> Any:
+    return cl.LogisticRegression(), LogisticRegression()
+
+
+def linear_svm(y: Any) -> Any:
+    return cl.SVM(), SVC(kernel="linear")
+
+
+def rbf_svm(y: Any) -> Any:
+    return cl.SVM(kernel="rbf"), SVC()
+
+
+def fitted(models: Any, X: Any, y: Any) -> list[Any]:
+    return [model.fit(X, y) for model in models(y)]
+
+
+# Each task does the preparation that is not timed, and returns the calls that are.
+
+
+def fit(X: Any, y: Any, models: Any = trees) -> Calls:
+    ours, theirs = models(y)
+    dummies = pd.get_dummies(X, dtype=np.float32) if isinstance(X, pd.DataFrame) else X
+    return partial(ours.fit, X, y), partial(theirs.fit, dummies, y)
+
+
+def predict(X: Any, y: Any, models: Any = trees, n_rows: int | None = None) -> Calls:
+    ours, theirs = fitted(models, X, y)
+    return partial(ours.predict, X[:n_rows]), partial(theirs.predict, X[:n_rows])
+
+
+def importance(X: Any, y: Any, models: Any = forests) -> Calls:
+    ours, theirs = fitted(models, X, y)
+    return (
+        partial(cl.permutation_importance, ours, X, y, n_repeats=1),
+        partial(inspection.permutation_importance, theirs, X, y, n_repeats=1, random_state=0),
+    )
+
+
+def standardize(X: Any, y: Any) -> Calls:
+    return partial(cl.Standardizer().fit_transform, X), partial(StandardScaler().fit_transform, X)
+
+
+def choose_alpha(X: Any, y: Any) -> Calls:
     def search_the_path() -> Any:
         tree = DecisionTreeClassifier(random_state=0)
         alphas = np.unique(tree.cost_complexity_pruning_path(X, y).ccp_alphas.clip(min=0))
-        return GridSearchCV(tree, {"ccp_alpha": alphas}, cv=10).fit(X, y)
+        return model_selection.GridSearchCV(tree, {"ccp_alpha": alphas}, cv=10).fit(X, y)
 
-    ours = partial(cl.prune_by_cv, cl.ClassificationTree(ccp_risk="impurity"), X, y, folds=10)
-    return ours if library == "cartlab" else search_the_path
-
-
-def forest(library: str, X: Any, y: Any) -> Call:
-    kind = cl.ClassificationForest if library == "cartlab" else RandomForestClassifier
-    return partial(kind(n_estimators=100, random_state=0).fit, X, y)
+    tree = cl.ClassificationTree(ccp_risk="impurity")
+    return partial(cl.prune_by_cv, tree, X, y, folds=10), search_the_path
 
 
-def confusion(library: str, score: Any, y: Any) -> Call:
+def pruning_path(X: Any, y: Any) -> Calls:
+    ours, theirs = trees(y)
+    return lambda: ours.fit(X, y).pruning_path(), partial(theirs.cost_complexity_pruning_path, X, y)
+
+
+def holdout(X: Any, y: Any) -> Calls:
+    return partial(cl.prune_by_holdout, cl.ClassificationTree().fit(X[::2], y[::2]), X, y), None
+
+
+def best_fold(X: Any, y: Any) -> Calls:
+    ours, theirs = trees(y)
+    kept = len(y) * 4 // 5
+    return (
+        partial(cl.best_fold_tree, ours, X, y),
+        partial(model_selection.cross_validate, theirs, X[:kept], y[:kept], cv=10),
+    )
+
+
+def cross_predict(X: Any, y: Any) -> Calls:
+    ours, theirs = trees(y)
+    return (
+        partial(cl.cross_val_predict, ours, X, y, folds=5),
+        partial(model_selection.cross_val_predict, theirs, X, y, cv=5),
+    )
+
+
+def split(X: Any, y: Any) -> Calls:
+    def theirs() -> Any:
+        folds = model_selection.StratifiedKFold(10, shuffle=True, random_state=0).split(X, y)
+        return model_selection.train_test_split(X, y, stratify=y, random_state=0), list(folds)
+
+    return lambda: (cl.train_test_split(X, y), cl.assign_folds(y)), theirs
+
+
+def as_text(X: Any, y: Any, view: str = "to_text") -> Calls:
+    ours, theirs = fitted(trees, X, y)
+    return getattr(ours, view), partial(export_text, theirs, max_depth=1000, show_weights=True)
+
+
+def explain(X: Any, y: Any) -> Calls:
+    ours, theirs = fitted(trees, X, y)
+    return partial(ours.explain, X[0]), partial(theirs.decision_path, X[:1])
+
+
+def diagram(X: Any, y: Any) -> Calls:
+    def draw(plot: Any, tree: Any) -> None:
+        canvas = FigureCanvasAgg(Figure(figsize=(12, 8)))
+        plot(tree, max_depth=3, ax=canvas.figure.add_subplot())
+        canvas.draw()
+
+    ours, theirs = fitted(trees, X, y)
+    return partial(draw, cl.plot.tree, ours), partial(draw, plot_tree, theirs)
+
+
+def confusion(score: Any, y: Any) -> Calls:
     predicted = (score > 0.5).astype(int)
 
     def ours() -> Any:
@@ -88,10 +187,19 @@ def confusion(library: str, score: Any, y: Any) -> Call:
         ratios = metrics.precision_recall_fscore_support(y, predicted, average="binary")
         return metrics.confusion_matrix(y, predicted), ratios
 
-    return ours if library == "cartlab" else theirs
+    return ours, theirs
 
 
-def roc(library: str, score: Any, y: Any) -> Call:
+def multiclass(score: Any, y: Any) -> Calls:
+    predicted = (5 * score).astype(int)
+    actual = (predicted + y) % 5
+    return (
+        lambda: cl.MulticlassMatrix.from_labels(actual, predicted).summary(),
+        partial(metrics.classification_report, actual, predicted),
+    )
+
+
+def roc(score: Any, y: Any) -> Calls:
     def ours() -> Any:
         curve = cl.ThresholdCurve.from_scores(y, score)
         return curve.fpr, curve.tpr, curve.auc
@@ -100,46 +208,107 @@ def roc(library: str, score: Any, y: Any) -> Call:
         fpr, tpr, _ = metrics.roc_curve(y, score)
         return fpr, tpr, metrics.auc(fpr, tpr)
 
-    return ours if library == "cartlab" else theirs
+    return ours, theirs
+
+
+def brier(score: Any, y: Any) -> Calls:
+    return partial(cl.brier_score, y, score), partial(metrics.brier_score_loss, y, score)
+
+
+def calibrate(score: Any, y: Any) -> Calls:
+    return partial(cl.calibration_curve, y, score), partial(calibration.calibration_curve, y, score)
+
+
+def residuals(score: Any, y: Any) -> Calls:
+    return (
+        lambda: (cl.rmse(y, score), cl.mae(y, score)),
+        lambda: (metrics.root_mean_squared_error(y, score), metrics.mean_absolute_error(y, score)),
+    )
+
+
+def compare(score: Any, y: Any) -> Calls:
+    other = score + np.roll(score, 1)
+    return lambda: (cl.compare_auc(y, score, other), cl.mcnemar(y, score > 0.5, other > 1)), None
+
+
+def intervals(score: Any, y: Any) -> Calls:
+    counts = int(y.sum()), len(y)
+    return lambda: (cl.wilson_interval(*counts), cl.exact_interval(*counts)), None
 
 
 class Row(NamedTuple):
     title: str
-    task: Callable[[str, Any, Any], Call]
+    task: Callable[[Any, Any], Calls]
     data: Callable[[], Data]
     target: float | None = None  # The most that cartlab should take, as a ratio to scikit-learn.
-    rpart: bool = True
 
 
-ROWS = {
-    "gini-1k": Row("Gini tree, 1,000 rows", fit, lambda: friedman(10**3), 1.0),
-    "gini-10k": Row("Gini tree, 10,000 rows", fit, lambda: friedman(10**4), 0.5),
-    "gini-100k": Row("Gini tree, 100,000 rows", fit, lambda: friedman(10**5), 0.4),
-    "gini-1m": Row("Gini tree, 1,000,000 rows", fit, lambda: friedman(10**6), 0.4, False),
-    "regression-1k": Row("Regression tree, 1,000 rows", fit, lambda: friedman(10**3, 0), 1.5),
-    "regression-10k": Row("Regression tree, 10,000 rows", fit, lambda: friedman(10**4, 0), 0.7),
-    "regression-100k": Row(
-        "Regression tree, 100,000 rows", fit, lambda: friedman(10**5, 0), 0.5, False
-    ),
-    "classes": Row("10 classes, 10,000 rows", fit, lambda: friedman(10**4, 10), 1.3),
-    "binary": Row("Binary features, 10,000 rows", fit, lambda: binary(10**4), 2.5),
-    "mixed-10k": Row("Categories and missing values, 10,000 rows", fit, lambda: mixed(10**4), 1.0),
-    "mixed-100k": Row("Categories and missing values, 100,000 rows", fit, lambda: mixed(10**5)),
+def sized(
+    name: str, title: str, task: Any, data: Any, targets: dict[int, float | None]
+) -> dict[str, Row]:
+    """Return a row of the benchmark for each size of the data, with a name such as "gini-10k"."""
+    rows = {}
+    for n, target in targets.items():
+        size = f"{n // 10**6}m" if n >= 10**6 else f"{n // 1000}k" if n >= 1000 else n
+        rows[f"{name}-{size}"] = Row(f"{title}, {n:,} rows", task, partial(data, n), target)
+    return rows
+
+
+def both(name: str, title: str, task: Any, data: Any, target: float | None = None) -> Any:
+    """Return the rows for a small data set and a large one."""
+    sizes = (1000, 10**6) if data is scores else (500, 5000)
+    return sized(name, title, task, data, dict.fromkeys(sizes, target))
+
+
+response = partial(friedman, classes=0)
+narrow, narrow_response = partial(friedman, features=15), partial(response, features=15)
+fit_forest, predict_forest = partial(fit, models=forests), partial(predict, models=forests)
+
+ROWS: dict[str, Row] = {
+    **sized("gini", "Gini tree", fit, friedman, {1000: 1.0, 10**4: 0.5, 10**5: 0.4, 10**6: 0.4}),
+    **sized("regression", "Regression tree", fit, response, {1000: 1.5, 10**4: 0.7, 10**5: 0.5}),
+    **sized("classes", "10 classes", fit, partial(friedman, classes=10), {10**4: 1.3}),
+    **sized("binary", "Binary features", fit, binary, {10**4: 2.5}),
+    **sized("mixed", "Categories and missing values", fit, mixed, {10**4: 1.0, 10**5: None}),
     "spam": Row("Spam data", fit, lambda: cl.datasets.load("spam"), 1.2),
     "mushroom": Row("Mushroom data", fit, lambda: cl.datasets.load("mushroom"), 2.0),
     "heart": Row("Heart data", fit, lambda: cl.datasets.load("heart"), 4.0),
-    "predict": Row("Predict 100,000 rows", predict, lambda: friedman(10**5), 2.0),
-    "cv": Row("Alpha by 10-fold CV, 2,000 rows", choose_alpha, lambda: friedman(2000), 0.01),
-    "forest-1k": Row("100-tree forest, 1,000 rows", forest, lambda: friedman(10**3), 0.8, False),
-    "forest-10k": Row("100-tree forest, 10,000 rows", forest, lambda: friedman(10**4), 1.0, False),
-    "confusion": Row(
-        "Confusion matrix and F1, 1,000,000 rows", confusion, lambda: scores(10**6), 0.05, False
+    **sized("predict", "A tree's `predict`", predict, friedman, {500: None, 10**5: 2.0}),
+    **sized("cv", "Alpha by 10-fold CV", choose_alpha, friedman, {500: None, 2000: 0.01}),
+    **both("path", "`fit` and `pruning_path`", pruning_path, narrow),
+    **both("holdout", "`prune_by_holdout`", holdout, narrow),
+    **both("best-fold", "`best_fold_tree`", best_fold, narrow),
+    **both("cross-predict", "`cross_val_predict` of a tree", cross_predict, narrow),
+    **both("text", "`to_text`", as_text, narrow, 2.0),
+    **both("rules", "`rules`", partial(as_text, view="rules"), narrow, 2.0),
+    **both("explain", "`explain`", explain, narrow),
+    **both("diagram", "`plot.tree` to depth 3", diagram, narrow),
+    **both("forest", "Classification forest", fit_forest, narrow, 0.5),
+    **both("forest-regression", "Regression forest", fit_forest, narrow_response, 0.7),
+    **both("forest-predict", "A forest's `predict`", predict_forest, narrow, 1.0),
+    **both("forest-one", "The same for one row", partial(predict_forest, n_rows=1), narrow, 1.0),
+    **both("importance", "`permutation_importance` of a forest", importance, narrow, 0.7),
+    "importance-wide": Row(
+        "The same of a depth-3 tree, 200 rows of 5,000 columns",
+        partial(importance, models=small_trees),
+        lambda: friedman(200, features=5000),
     ),
-    "roc": Row("ROC and AUC, 1,000,000 rows", roc, lambda: scores(10**6), 0.25, False),
+    **both("logistic", "`LogisticRegression`", partial(fit, models=logistic), narrow),
+    **both("logistic-predict", "Its `predict`", partial(predict, models=logistic), narrow),
+    **both("svm", "Linear `SVM`", partial(fit, models=linear_svm), narrow),
+    **both("rbf", "RBF `SVM`", partial(fit, models=rbf_svm), narrow),
+    **both("rbf-predict", "Its `predict`", partial(predict, models=rbf_svm), narrow),
+    **sized("scale", "`Standardizer`", standardize, narrow, {500: None, 10**5: None}),
+    **both("split", "`train_test_split` and `assign_folds`", split, scores),
+    **sized("confusion", "Confusion matrix and F1", confusion, scores, {1000: None, 10**6: 0.05}),
+    **both("multiclass", "`MulticlassMatrix.summary`", multiclass, scores),
+    **sized("roc", "ROC and AUC", roc, scores, {1000: None, 10**6: 0.25}),
+    **both("brier", "`brier_score`", brier, scores),
+    **both("calibration", "`calibration_curve`", calibrate, scores),
+    **both("residuals", "`rmse` and `mae`", residuals, scores),
+    **both("compare", "`compare_auc` and `mcnemar`", compare, scores),
+    **both("intervals", "`wilson_interval` and `exact_interval`", intervals, scores),
 }
-TENFOLD = [
-    ("gini-10k", "gini-100k"),
-    ("gini-100k", "gini-1m"),
-    ("regression-10k", "regression-100k"),
-    ("mixed-10k", "mixed-100k"),
-]
+SLOW = {"gini-1m", "mixed-100k", "cv-2k"}  # These run only if they are named.
+TOO_LARGE_FOR_RPART = {"gini-1m", "regression-100k"}
+WITH_MEMORY = {"gini-10k", "gini-100k", "gini-1m", "mixed-10k", "forest-5k"}
