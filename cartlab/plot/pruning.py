@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from cartlab.plot.style import GREY, NEGATIVE, POSITIVE, axes_or_new
-from cartlab.trees.validation import chosen_row
+from cartlab.trees.selection import chosen_row
 
 
 def pruning_curve(choice: Any, *, ax: Axes | None = None) -> Axes:

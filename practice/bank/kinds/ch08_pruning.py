@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 
 from cartlab import cart
-from cartlab.trees.validation import chosen_row
+from cartlab.trees.selection import chosen_row
 from practice.bank.drills import drill
 from practice.bank.material.branches import FIVE_LEAVES, FOUR_LEAVES, Branch, draw_tree
 from practice.bank.question import Mistake, Question

@@ -122,7 +122,7 @@ def best_fold_tree(
     The trees have the parameters of `tree`. `holdout` is the fraction of the rows of `X` and `y`
     that is held out; `folds` and `random_state` are as in `prune_by_cv`. The score is accuracy, or
     R squared, on the held-out rows, and a tie goes to the first tree. We do not recommend this
-    method: it prunes nothing, and the winner's score is optimistic. It returns a `FoldChoice`,
+    method: it chooses no alpha, and the winner's score is optimistic. It returns a `FoldChoice`,
     whose `table` has each tree's `n_samples`, `n_leaves` and `score`.
 
     >>> from cartlab import ClassificationTree

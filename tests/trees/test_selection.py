@@ -92,3 +92,12 @@ def test_the_best_fold_tree_follows_the_recipe(name):
     assert (choice.fold, choice.score) == (np.argmax(scores), pytest.approx(max(scores)))
     assert choice.tree is choice.trees[choice.fold]
     assert f"Tree {choice.fold} did best" in repr(choice)
+
+
+def test_the_fold_trees_are_pruned_at_the_ccp_alpha_of_the_tree():
+    X, y = cl.datasets.load("heart")
+    full = cl.best_fold_tree(cl.ClassificationTree(), X, y, folds=3)
+    pruned = cl.best_fold_tree(cl.ClassificationTree(ccp_alpha=0.02), X, y, folds=3)
+    expected = [tree.prune(0.02).to_text() for tree in full.trees]
+    assert [tree.to_text() for tree in pruned.trees] == expected
+    assert (pruned.table["n_leaves"] < full.table["n_leaves"]).all()
