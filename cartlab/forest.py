@@ -2,6 +2,8 @@
 
 import math
 import os
+import sys
+import threading
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import KW_ONLY, dataclass, fields
@@ -10,16 +12,22 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
+from tqdm import tqdm
 
 from cartlab import draws
 from cartlab.columns import check_choice, check_number
 from cartlab.estimator import Classifier, Regressor, with_parameters
-from cartlab.progress import progress
+from cartlab.trees import descent
 from cartlab.trees.engine import Grower
 from cartlab.trees.estimators import ClassificationTree, RegressionTree, Tree
 from cartlab.trees.fitted import FittedTree
 from cartlab.trees.targets import Classes
 from cartlab.trees.training import Training, TreeParameters, read_training, refuse_counts_as_weights
+
+PATIENCE = 2.0  # Seconds before the progress bar appears.
+
+# A tree, the rows that it did not draw, and the leaves that those end in.
+Grown = tuple[FittedTree, np.ndarray, np.ndarray]
 
 
 @dataclass(eq=False, repr=False)
@@ -51,13 +59,15 @@ class Forest(TreeParameters):
         if isinstance(training.target, Classes):
             self.classes_ = training.target.labels
         width = len(self.classes_) if isinstance(self, Classifier) else 1
-        totals, votes = np.zeros((n_rows, width)), np.zeros((n_rows, 1))
-        for grown, out_of_bag in progress(self._grow(grower), self.n_estimators, "trees"):
-            fitted = grown.prune(self.ccp_alpha)
-            self.estimators_.append(self._tree_type(**parameters).set_fitted(fitted))
-            totals[out_of_bag] += fitted.estimate(training.table.values.take(out_of_bag, 0))
-            votes[out_of_bag] += 1
-        self._out_of_bag = totals / np.where(votes > 0, votes, np.nan)
+        totals, votes = np.zeros((width, n_rows)), np.zeros(n_rows)
+        with _ProgressBar(self.n_estimators) as bar:
+            for fitted, out_of_bag, leaves in self._grow(grower):
+                self.estimators_.append(self._tree_type(**parameters).set_fitted(fitted))
+                for total, estimates in zip(totals, fitted.estimate_in(leaves).T, strict=True):
+                    total[out_of_bag] += estimates
+                votes[out_of_bag] += 1
+                bar.update()
+        self._out_of_bag = np.column_stack(list(totals / np.where(votes > 0, votes, np.nan)))
         self.oob_score_ = _score_out_of_bag(training, self._out_of_bag)
         return self
 
@@ -73,8 +83,8 @@ class Forest(TreeParameters):
         total: Any = sum(tree.feature_importances_ for tree in self.estimators_)
         return total / (total.sum() or 1.0)
 
-    def _grow(self, grower: Grower) -> Iterator[tuple[FittedTree, np.ndarray]]:
-        """Yield each tree, with the rows that it did not draw.
+    def _grow(self, grower: Grower) -> Iterator[Grown]:
+        """Yield each tree, pruned, with its out-of-bag rows and their leaves.
 
         Every batch has its own random numbers, so the number of threads changes nothing.
         """
@@ -82,10 +92,13 @@ class Forest(TreeParameters):
         sizes = [min(most, self.n_estimators - done) for done in range(0, self.n_estimators, most)]
         streams = draws.streams(self.random_state, len(sizes))
 
-        def grow_batch(size: int, rng: np.random.RandomState) -> list[tuple[FittedTree, Any]]:
+        def grow_batch(size: int, rng: np.random.RandomState) -> list[Grown]:
             counts = np.array([self._draw(grower.training.weights, rng) for _ in range(size)])
             out_of_bag = [np.flatnonzero(drawn == 0) for drawn in counts]
-            return list(zip(grower.grow(counts, rng), out_of_bag, strict=True))
+            trees = [tree.prune(self.ccp_alpha) for tree in grower.grow(counts, rng)]
+            together = descent.Descent([tree.nodes for tree in trees])
+            leaves = together.leaves(grower.training.table.values, out_of_bag)
+            return list(zip(trees, out_of_bag, leaves, strict=True))
 
         threads, cores = self.n_jobs or 1, os.cpu_count() or 1
         pool = ThreadPoolExecutor(threads if threads > 0 else max(1, cores + 1 + threads))
@@ -103,8 +116,13 @@ class Forest(TreeParameters):
 
     def _estimate(self, X: Any) -> np.ndarray:
         values = np.ascontiguousarray(self._read_new(X))
-        total: Any = sum(tree.fitted_.estimate(values) for tree in self.estimators_)
-        return total / len(self.estimators_)
+        trees = [tree.fitted_ for tree in self.estimators_]
+        leaves = descent.leaves([tree.nodes for tree in trees], values)
+        total: Any = sum(map(FittedTree.estimate_in, trees, leaves))
+        return total / len(trees)
+
+    def _used_features(self) -> np.ndarray:
+        return np.unique(np.concatenate([tree._used_features() for tree in self.estimators_]))
 
     def _count_features(self, n_features: int) -> int:
         wanted = self.max_features
@@ -127,6 +145,17 @@ class Forest(TreeParameters):
             check_number("n_jobs", self.n_jobs, whole=True)
             if self.n_jobs == 0:
                 raise ValueError("n_jobs cannot be 0. Give a number of threads, or -1 for all.")
+
+
+class _ProgressBar(tqdm):
+    """Counts trees on standard error once the wait is long, and is wiped at the end."""
+
+    # Otherwise tqdm leaves a thread running, and its lock fixes multiprocessing's start method.
+    monitor_interval, _lock = 0, threading.RLock()
+
+    def __init__(self, n_trees: int) -> None:
+        hidden = os.environ.get("CARTLAB_PROGRESS") == "0" or sys.stderr is None
+        super().__init__(total=n_trees, unit="tree", delay=PATIENCE, leave=False, disable=hidden)
 
 
 def _score_out_of_bag(training: Training, estimates: np.ndarray) -> float:

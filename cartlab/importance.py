@@ -9,6 +9,7 @@ import pandas as pd
 from cartlab import draws
 from cartlab.columns import check_number, check_order
 from cartlab.columns.containers import as_frame
+from cartlab.columns.matching import match_columns
 from cartlab.metrics.display import TextTable
 
 
@@ -40,10 +41,23 @@ def permutation_importance(
     frame, rng = as_frame(X), draws.stream(random_state)
     baseline = score(model, X, y)
     falls = np.empty((frame.shape[1], n_repeats))
+    unused = set() if scoring else _unused_columns(model, frame)
     for j, repeat in np.ndindex(falls.shape):
+        order = rng.permutation(len(frame))  # Always drawn, so that a skip changes no later draw.
+        if frame.columns[j] in unused:
+            falls[j, repeat] = baseline - baseline  # This is nan if the score is undefined.
+            continue
         shuffled = frame.copy()
-        shuffled.isetitem(j, frame.iloc[rng.permutation(len(frame)), j].array)
+        shuffled.isetitem(j, frame.iloc[order, j].array)
         given = shuffled.to_numpy() if isinstance(X, np.ndarray) else shuffled
         falls[j, repeat] = baseline - score(model, given, y)
     table = TextTable({"importance": falls.mean(axis=1), "std": falls.std(axis=1)}, frame.columns)
     return table.iloc[np.argsort(-falls.mean(axis=1).round(12), kind="stable")]
+
+
+def _unused_columns(model: Any, frame: pd.DataFrame) -> set[Any]:
+    """Return the columns that a tree or a forest never asks about. Other models may use any."""
+    if not hasattr(model, "_used_features"):
+        return set()
+    in_training_order = match_columns(frame, model.columns_).columns
+    return set(frame.columns) - set(in_training_order[model._used_features()])

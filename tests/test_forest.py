@@ -1,5 +1,6 @@
 import pickle
 from functools import cache
+from itertools import count
 
 import numpy as np
 import pandas as pd
@@ -7,7 +8,8 @@ import pytest
 from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
 import cartlab as cl
-from cartlab import progress
+from cartlab.columns import read_like
+from cartlab.trees import descent
 from tests.support.walking import nodes_of, rules_of
 
 FORESTS = {"heart": cl.ClassificationForest, "mpg": cl.RegressionForest}
@@ -153,6 +155,52 @@ def test_permutation_importance_is_not_fooled_by_a_column_of_many_values():
     )
 
 
+@pytest.mark.parametrize("name", ["heart", "mpg", "cancer"])
+@pytest.mark.parametrize("at_once", [64, 2**11, 2**15])
+def test_trees_of_any_shape_descend_together_as_each_does_alone(name, at_once, monkeypatch):
+    monkeypatch.setattr(descent, "AT_ONCE", at_once)
+    X, y = cl.datasets.load(name)
+    forest = FORESTS.get(name, cl.ClassificationForest)(5, random_state=0).fit(X, y)
+    trees = forest.estimators_
+    root_only = cl.clone(trees[0], max_depth=0).fit(X, y)
+    trees = [root_only, trees[0].prune(n_leaves=1), *trees[1:3], trees[3].prune(n_leaves=1), *trees]
+    nodes = [tree.fitted_.nodes for tree in trees]
+    values = np.ascontiguousarray(read_like(X, forest.columns_))
+    for tree, found in zip(nodes, descent.leaves(nodes, values), strict=True):
+        expected = np.empty(len(X), dtype=int)
+        for rows, node in tree.descend(values, np.arange(len(X))):
+            expected[rows] = node
+        assert found.tolist() == expected.tolist()
+
+
+def test_using_a_forest_does_not_make_its_pickle_larger():
+    X, y = cl.datasets.load("heart")
+    forest = cl.ClassificationForest(3, random_state=0).fit(X, y)
+    before = len(pickle.dumps(forest))
+    forest.predict(X), forest.estimators_[0].to_text(), forest.estimators_[1].root_.n_leaves
+    assert len(pickle.dumps(forest)) == before
+
+
+@pytest.mark.parametrize("model", [cl.ClassificationTree(), cl.ClassificationForest(3)])
+@pytest.mark.parametrize("as_array", [False, True])
+def test_permutation_importance_skips_unused_columns_and_no_surrogate(model, as_array, monkeypatch):
+    rng = np.random.default_rng(0)
+    X = pd.DataFrame(rng.random((200, 40))).add_prefix("x")
+    X["x30"] = X["x3"] + rng.normal(0, 0.1, 200)
+    y = X["x3"] + X["x7"] / 2 > 0.75
+    X["x3"] = X["x3"].mask(rng.random(200) < 0.1)
+    seed = {"random_state": 0, "max_features": None} if hasattr(model, "bootstrap") else {}
+    model = cl.clone(model, max_depth=1, max_surrogates=1, **seed).fit(X, y)
+    X.loc[::2, "x3"] = np.nan
+    new = X.to_numpy() if as_array else X.iloc[:, ::-1].assign(extra=1)
+    in_full = cl.permutation_importance(model, new, y, 1, scoring=type(model).score)
+    scored, score = [], model.score
+    monkeypatch.setattr(model, "score", lambda X, y: scored.append(X) or score(X, y))
+    pd.testing.assert_frame_equal(cl.permutation_importance(model, new, y, 1), in_full)
+    assert (in_full["importance"] > 0).sum() >= 2
+    assert len(scored) <= 7
+
+
 @pytest.mark.parametrize(
     ("setting", "patience", "shown"), [("", 0, True), ("0", 0, False), ("", 1e9, False)]
 )
@@ -160,11 +208,12 @@ def test_the_progress_bar_shows_on_a_long_fit_and_wipes_itself(
     setting, patience, shown, monkeypatch, capsys
 ):
     monkeypatch.setenv("CARTLAB_PROGRESS", setting)
-    monkeypatch.setattr(progress, "PATIENCE", patience)
+    monkeypatch.setattr("cartlab.forest.PATIENCE", patience)
+    monkeypatch.setattr("tqdm.std.time", count().__next__)  # Each tree seems to take a second.
     cl.RegressionForest(3).fit([[0], [1], [2]], [0, 1, 2])
     out, err = capsys.readouterr()
     assert out == ""
-    assert ("1/3 trees" in err and err.endswith(" \r")) if shown else err == ""
+    assert ("1/3" in err and err.endswith(" \r")) if shown else err == ""
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ print({"matplotlib", "ipywidgets", "IPython", "sklearn", "polars"} & set(sys.mod
 
 def test_importing_and_fitting_change_no_global_state():
     code = """
-import os, pickle, random, sys, warnings
+import multiprocessing, os, pickle, random, sys, threading, warnings
 import matplotlib.pyplot, numpy, pandas, scipy.special
 
 def state():
@@ -34,6 +34,7 @@ def state():
         "pandas": [pandas.get_option(f"display.{o}") for o in ("precision", "max_rows", "width")],
         "style": matplotlib.rcParams.copy(),
         "warnings": list(warnings.filters),
+        "threads": (threading.active_count(), multiprocessing.get_start_method(allow_none=True)),
         "process": (dict(os.environ), sys.getrecursionlimit()),
     }
 

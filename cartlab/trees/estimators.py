@@ -39,7 +39,7 @@ class Tree(TreeParameters):
 
     def apply(self, X: Any) -> np.ndarray:
         """Return the `index` of the leaf that each row of `X` ends in."""
-        return self.fitted_.nodes.leaves(self._read_new(X))
+        return self.fitted_.leaves(self._read_new(X))
 
     @property
     def fitted_(self) -> FittedTree:
@@ -53,6 +53,9 @@ class Tree(TreeParameters):
         if isinstance(fitted.target, Classes):
             self.classes_ = fitted.target.labels
         return self
+
+    def _used_features(self) -> np.ndarray:
+        return self.fitted_.used_features()
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "_grown" in state:  # Release 1.0.0 saved the parts of the fitted tree one by one.

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from cartlab.columns import Column, read_like, read_weights
-from cartlab.trees import pruning
+from cartlab.trees import descent, pruning
 from cartlab.trees.nodes import NodeArrays
 from cartlab.trees.rounding import TIE
 from cartlab.trees.targets import Target
@@ -24,10 +24,25 @@ class FittedTree(NamedTuple):
     columns: tuple[Column, ...]
     alpha: float | None = None  # the largest alpha at which it was pruned
 
+    def leaves(self, values: np.ndarray) -> np.ndarray:
+        """Return the leaf that each row ends in."""
+        return next(descent.leaves([self.nodes], values))
+
     def estimate(self, values: np.ndarray) -> np.ndarray:
         """Return class proportions, (rows, classes), or mean responses, (rows, 1)."""
-        estimates = self.target.estimate(self.nodes.summary.value)
-        return estimates.take(self.nodes.leaves(values), axis=0)
+        return self.estimate_in(self.leaves(values))
+
+    def estimate_in(self, leaves: np.ndarray) -> np.ndarray:
+        """Return the same for rows whose leaves are known."""
+        value = self.nodes.summary.value
+        if len(leaves) < len(value):  # The result is the same. Only the shorter array is divided.
+            return self.target.estimate(value.take(leaves, axis=0))
+        return self.target.estimate(value).take(leaves, axis=0)
+
+    def used_features(self) -> np.ndarray:
+        """Return the positions of the columns that a split or a surrogate may ask about."""
+        used = [each.feature[np.isfinite(each.score)] for each in self.nodes.routing.splits]
+        return np.unique(np.concatenate(used))
 
     def decisions(self) -> np.ndarray:
         """Return what each node predicts as a leaf: a class number, or a mean response."""

@@ -1,9 +1,9 @@
-"""A grown tree as arrays, and the descent of rows through it."""
+"""A grown tree as arrays."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -42,6 +42,10 @@ class NodeArrays:
 
     __setstate__ = Routing.__setstate__
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Keep the cached properties out of a pickle."""
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
     def __len__(self) -> int:
         return len(self.depth)
 
@@ -73,15 +77,6 @@ class NodeArrays:
                 going_on = (k >= 0).nonzero()[0]
                 rows, k = rows.take(going_on), k.take(going_on)
             node = 2 * k + 2 - self.routing.goes_left(X, rows, k)
-
-    def leaves(self, X: np.ndarray) -> np.ndarray:
-        """Return the leaf that each row of X ends in."""
-        leaf, step = np.empty(len(X), dtype=np.intp), 2**14
-        for start in range(0, len(X), step):  # This many rows at a time stay in the cache.
-            some, reached = np.ascontiguousarray(X[start : start + step]), leaf[start:]
-            for rows, node in self.descend(some, np.arange(len(some))):
-                reached[rows] = node
-        return leaf
 
     def collapse(self, unwanted: np.ndarray) -> "NodeArrays":
         """Return the tree in which the unwanted nodes, (nodes,), have become leaves."""
