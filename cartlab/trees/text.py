@@ -24,7 +24,7 @@ from cartlab.trees.view import (
 )
 
 RuleTable = TextTable  # The name in pickles of release 1.0.0.
-Step = tuple[Node, Any, dict[Any, Condition]]
+Step = tuple[Node, Any]
 
 
 class Text(str):
@@ -35,21 +35,21 @@ class Text(str):
 
 
 def walk(tree: FittedTree, max_depth: float = np.inf) -> Iterator[Step]:
-    """Yield each node, the last condition on the way to it, and all of them, merged by column."""
-    waiting: list[Step] = [(Node(tree, 0), "all rows", {})]
+    """Yield each node before its children, with the last condition on the way to it."""
+    predictions = tree.target.name(tree.decisions()).tolist()  # All at once is much quicker.
+    waiting: list[Step] = [(Node(tree, 0), "all rows")]
     while waiting:  # A stack in place of recursion, which Python stops at a depth of 1,000.
-        node, _, path = step = waiting.pop()
+        node, _ = step = waiting.pop()
+        node.prediction = predictions[node.index]
         yield step
         if not node.is_leaf and node.depth < max_depth:
-            _, left, right, *_ = next(questions(node))
-            for child, last in ((node.right, right), (node.left, left)):
-                merged = path.get(last.name, last) & last
-                waiting.append((child, last, path | {last.name: merged}))
+            question = next(questions(node))
+            waiting += [(node.right, question.right), (node.left, question.left)]
 
 
 def outline(tree: FittedTree, max_depth: float, impurity: bool) -> Text:
     lines = []
-    for node, last, _ in walk(tree, max_depth):
+    for node, last in walk(tree, max_depth):
         mark = " *" if node.is_leaf else " ..." if node.depth == max_depth else ""
         detail = f", {impurity_of(node)}" if impurity else ""
         lines.append(f"{'  ' * node.depth}{last}: {describe(node)}{detail}{mark}")
@@ -58,15 +58,22 @@ def outline(tree: FittedTree, max_depth: float, impurity: bool) -> Text:
 
 def rule_table(tree: FittedTree) -> pd.DataFrame:
     rules = {}
-    for node, last, path in walk(tree):
+    # For each depth, the conditions on the way to the latest node, by column, with their text.
+    paths: dict[int, dict[Any, tuple[Condition, str]]] = {0: {}}
+    for node, last in walk(tree):
+        if node.depth > 0:
+            above = paths[node.depth - 1]
+            merged = above[last.name][0] & last if last.name in above else last
+            paths[node.depth] = above | {last.name: (merged, str(merged))}
         if node.is_leaf:
-            rule = " and ".join(map(str, path.values())) or last
-            rules[node.index] = {"rule": rule, "prediction": node.prediction}
-            rules[node.index]["n_samples"] = node.n_samples
-            if node.proba is not None:
-                labels = tree.target.name(np.arange(len(node.proba))).tolist()
-                rules[node.index]["proba"] = node.proba[labels.index(node.prediction)]
-    return TextTable(list(rules.values()), index=pd.Index(list(rules), name="leaf"))
+            rule = " and ".join(text for _, text in paths[node.depth].values()) or last
+            rules[node.index] = rule, node.prediction, node.n_samples
+    leaves = np.array(list(rules))
+    columns = ["rule", "prediction", "n_samples"]
+    table = TextTable(list(rules.values()), pd.Index(leaves, name="leaf"), columns)
+    if isinstance(tree.target, Classes):
+        table["proba"] = tree.estimate_in(leaves)[np.arange(len(leaves)), tree.decisions()[leaves]]
+    return table
 
 
 def explanation(tree: FittedTree, row: np.ndarray) -> Text:

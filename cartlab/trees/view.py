@@ -1,8 +1,10 @@
 """One node of a fitted tree, in the user's own column names and labels."""
 
 import json
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -42,7 +44,7 @@ class Condition:
 
 def column_name(name: Any) -> str:
     """Call the columns of an array x0, x1 and so on."""
-    return f"x{name}" if isinstance(name, int | np.integer) else str(name)
+    return f"x{name}" if isinstance(name, (int, np.integer)) else str(name)
 
 
 def category_name(category: Any) -> str:
@@ -89,7 +91,7 @@ def questions(node: "Node") -> Iterator[Question]:
     tree = node._tree
     k = tree.nodes.internal[node.index]
     for splits in tree.nodes.routing.splits:
-        if np.isfinite(splits.score[k]):
+        if math.isfinite(splits.score[k]):
             feature = int(splits.feature[k])
             sides = conditions(
                 splits, k, tree.columns[feature], node._gone.get(feature, frozenset())
@@ -137,10 +139,7 @@ class Node:
         summary, value = nodes.summary, nodes.summary.value[index].copy()
         self.n_samples, self.weight = int(summary.n_rows[index]), float(summary.weight[index])
         self.depth, self.impurity = int(nodes.depth[index]), float(summary.impurity[index])
-        estimate = target.estimate(value)
-        self.prediction = target.name(target.decide(estimate[np.newaxis])).tolist()[0]
         self.counts: Any = value if isinstance(target, Classes) else None
-        self.proba: Any = estimate if isinstance(target, Classes) else None
         self.feature: Any = None
         self.threshold: float | None = None
         self.categories: tuple[Any, ...] | None = None
@@ -150,6 +149,17 @@ class Node:
             _, left, _, threshold, self.gain = next(questions(self))
             self.feature, self.categories, self.rule = left.name, left.categories, str(left)
             self.threshold = threshold if left.categories is None else None
+
+    @cached_property
+    def prediction(self) -> Any:
+        """The class of lowest expected cost, or the mean response."""
+        target, value = self._tree.target, self._tree.nodes.summary.value[[self.index]]
+        return target.name(target.decide(target.estimate(value))).tolist()[0]
+
+    @cached_property
+    def proba(self) -> Any:
+        """The proportion of each class; None in a regression tree."""
+        return None if self.counts is None else self._tree.target.estimate(self.counts)
 
     @property
     def left(self) -> Any:
@@ -204,7 +214,8 @@ def describe(node: Node) -> str:
     """Return a node's prediction, size and class counts in a few words."""
     if node.counts is None:
         return f"{mean_of(node)}, n = {node.n_samples}"
-    return f"{node.prediction}, n = {node.n_samples} [{', '.join(map(_count, node.counts))}]"
+    counts = ", ".join(map(_count, node.counts.tolist()))
+    return f"{node.prediction}, n = {node.n_samples} [{counts}]"
 
 
 def class_counts(node: Node) -> list[str]:
@@ -223,9 +234,9 @@ def impurity_of(node: Node) -> str:
 
 def mean_of(node: Node) -> str:
     """Return a node's mean to six digits, or more if the target varies only in its last digits."""
-    spread = np.sqrt(node._tree.nodes.summary.impurity[0])
+    spread = math.sqrt(node._tree.nodes.summary.impurity[0])
     extra = np.log10(abs(node.prediction) / spread) - 2 if node.prediction and spread else 0
-    return f"{node.prediction:.{6 + int(np.clip(extra, 0, 11))}g}"
+    return f"{node.prediction:.{6 + int(min(max(extra, 0), 11))}g}"
 
 
 def _count(count: float) -> str:

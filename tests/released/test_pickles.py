@@ -115,3 +115,11 @@ def test_a_choice_of_tree_shows_and_draws(release):
     assert cl.plot.pruning_curve(old["cv"], ax=axes()).lines
     new = cl.best_fold_tree(cl.ClassificationTree(max_depth=2), X, y, folds=2)
     assert repr(old["fold"]) == repr(new)
+
+
+def test_the_views_of_a_tree_saved_by_the_first_release_still_read():
+    old = load("1.0.0", "views.pickle")
+    assert repr(old["node"].right) == "Node(leaf: spam, n = 3 [0, 3])"
+    assert (old["node"].prediction, old["node"].proba.tolist()) == ("ham", [0.5, 0.5])
+    assert old["rules"]["rule"].tolist() == ["c in {a}", "c in {b}"]
+    assert "c in {b}: spam" in repr(old["text"])
