@@ -115,7 +115,7 @@ def _hold_out(
 
 def _shuffled(labels: pd.Series, random_state: int | None, stratify: Any) -> np.ndarray:
     """Return the row numbers in random order, class by class if stratified."""
-    lots = draws.stream(random_state).random(len(labels))
+    order = _random_order(len(labels), random_state)
     is_given = np.ndim(stratify) > 0
     if is_given:
         labels = read_labels(stratify, "stratify", len(labels))
@@ -124,15 +124,23 @@ def _shuffled(labels: pd.Series, random_state: int | None, stratify: Any) -> np.
     elif not stratify or (
         holds_numbers(labels) and is_quantity(distinct(labels, "y"), len(labels))
     ):
-        return np.argsort(lots, kind="stable")
+        return order
     # Classes go in order of appearance, so renaming them does not change the split.
     classes = pd.factorize(labels)[0]
     # A row that is alone in its class cannot be shuffled, so every seed would treat it alike.
     if np.count_nonzero(np.bincount(classes) == 1) > max(1, len(labels) / 4):
         if is_given:
             warn("Too many labels in stratify have only one row, so the rows are not stratified.")
-        return np.argsort(lots, kind="stable")
-    return np.lexsort((lots, classes))
+        return order
+    short = classes.astype(np.min_scalar_type(classes.max()))  # These sort several times as fast.
+    return order[short[order].argsort(kind="stable")]
+
+
+def _random_order(n_rows: int, random_state: int | None) -> np.ndarray:
+    """Return the rows in the order of a random number that each draws. A tie keeps their order."""
+    lots = draws.stream(random_state).random(n_rows)
+    order = lots.argsort()  # Much quicker than a stable sort, and ties are very rare.
+    return order if np.diff(lots[order]).all() else lots.argsort(kind="stable")
 
 
 def take_rows(data: Any, rows: np.ndarray) -> Any:

@@ -120,3 +120,13 @@ def test_labels_given_to_stratify_by_are_used_even_with_fractions():
         assert (test == 0.5).sum() == 2
     with pytest.warns(UserWarning, match="only one row, so the rows are not stratified"):
         cl.train_test_split(ROW, ROW, stratify=ROW)
+
+
+def test_rows_that_draw_the_same_random_number_keep_their_order(monkeypatch):
+    class Ties:
+        def random(self, n):
+            return np.arange(n) % 2 / 2
+
+    monkeypatch.setattr("cartlab.draws.stream", lambda seed: Ties())
+    folds = cl.assign_folds([0] * 200, folds=200)
+    assert folds.argsort().tolist() == [*range(0, 200, 2), *range(1, 200, 2)]

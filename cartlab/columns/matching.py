@@ -57,6 +57,8 @@ def match_columns(X: Any, columns: Sequence["Column"]) -> pd.DataFrame:
     frame, names = as_frame(X), [column.name for column in columns]
     if isinstance(X, list | tuple) and set(getattr(X[0], "_fields", ())) >= set(names):
         return pd.DataFrame(X)[names]  # Named tuples, as itertuples makes them.
+    if frame.columns.tolist() == names:  # The usual case needs no selection, which is slow.
+        return frame
     lacking = [column for column in columns if column.name not in frame.columns]
     are_numbered = are_positions(names), are_positions(frame.columns)
     if has_names(X) and not lacking and not all(are_numbered):

@@ -40,9 +40,9 @@ def calibration_curve(
     edges = np.arange(n_bins + 1) / n_bins
     bins = np.searchsorted(edges[1:-1].astype(p.dtype), p)
     names, rows = [], []
-    for at in np.unique(bins):
-        inside = bins == at
-        n, positives = int(inside.sum()), int(actual[inside].sum())
+    for at in np.bincount(bins).nonzero()[0]:
+        inside = (bins == at).nonzero()[0]
+        n, positives = len(inside), int(np.count_nonzero(actual[inside]))
         names.append(f"{edges[at]:.3g} to {edges[at + 1]:.3g}")
         rows.append((n, p[inside].mean(dtype=float), positives / n, *wilson_interval(positives, n)))
     columns = ["n", "predicted", "observed", "low", "high"]

@@ -10,7 +10,7 @@ from cartlab.columns import check_order, read_labels
 from cartlab.columns.spellings import check_spellings
 from cartlab.metrics.curve import ThresholdCurve, delong_variance
 from cartlab.metrics.display import ResultTable, ShownAsTable, rounded
-from cartlab.metrics.multiclass import all_labels
+from cartlab.metrics.multiclass import code_labels
 from cartlab.metrics.proportions import Interval, normal_interval
 from cartlab.metrics.scores import read_scored
 
@@ -116,7 +116,7 @@ def mcnemar(y_true: ArrayLike, pred_a: ArrayLike, pred_b: ArrayLike) -> McNemarT
     columns = [truth, *predictions.values()]
     if len(labels := list({label for each in columns for label in each.unique()})) > 2:
         for name, each in predictions.items():
-            all_labels(truth, each, name)
+            code_labels(truth, each, name)
     check_spellings(labels, "The set of labels in y_true, pred_a and pred_b", *columns)
     actual, a, b = (each.to_numpy() for each in (truth, *predictions.values()))
     only_a = int(np.count_nonzero((a == actual) & (b != actual)))

@@ -71,8 +71,7 @@ class MulticlassMatrix(ShownAsTable):
         check_not_swapped(y_true, y_pred)
         truth = read_labels(y_true, "y_true")
         predictions = read_labels(y_pred, "y_pred", len(truth))
-        labels = all_labels(truth, predictions, "y_pred")
-        rows, columns = (recode(*factorize(each, "y"), labels) for each in (truth, predictions))
+        labels, rows, columns = code_labels(truth, predictions, "y_pred")
         k = len(labels)
         counts = np.bincount(rows * k + columns, minlength=k * k).reshape(k, k)
         return cls(ResultTable(counts, labels, labels))
@@ -168,10 +167,15 @@ class MulticlassMatrix(ShownAsTable):
         return table.rename_axis(index="actual", columns="predicted")
 
 
-def all_labels(truth: pd.Series, predictions: pd.Series, name: str) -> list[Any]:
-    """Return the labels of both in order, and refuse what cannot be class labels."""
+def code_labels(
+    truth: pd.Series, predictions: pd.Series, name: str
+) -> tuple[list[Any], np.ndarray, np.ndarray]:
+    """Return the labels of both in order, and each one's positions among them.
+
+    Refuse what cannot be class labels.
+    """
     where = f"y_true and {name}"
-    actual, predicted = distinct(truth, "y_true"), distinct(predictions, name)
+    (rows, actual), (columns, predicted) = factorize(truth, "y_true"), factorize(predictions, name)
     labels = distinct(pd.Series(actual + predicted, dtype=object), where)
     is_declared_together = are_declared(labels, truth, predictions)
     if not is_declared_together:
@@ -188,7 +192,8 @@ def all_labels(truth: pd.Series, predictions: pd.Series, name: str) -> list[Any]
                 "label matches. Write the labels in the same way in both. If every prediction is "
                 "really wrong, declare all the classes with a pd.CategoricalDtype."
             )
-    return in_declared_order(labels, truth, predictions)
+    labels = in_declared_order(labels, truth, predictions)
+    return labels, recode(rows, actual, labels), recode(columns, predicted, labels)
 
 
 def _check_size(n_labels: int, where: str) -> None:

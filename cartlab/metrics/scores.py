@@ -30,7 +30,7 @@ def read_scored(
     series = as_series(scores, name)
     values = read_values(series, name, len(actual))
     if 0 < np.count_nonzero(actual) < len(actual):
-        classes = labels.iloc[[int(actual.argmax()), int(actual.argmin())]].tolist()
+        classes = labels.take([int(actual.argmax()), int(actual.argmin())]).tolist()
         _check_direction(actual, values, series, classes, name)
         _warn_of_predictions(values, series, labels, classes, name)
     return actual, values
@@ -59,7 +59,7 @@ def _check_direction(
     actual: np.ndarray, values: np.ndarray, series: pd.Series, classes: list[Any], name: str
 ) -> None:
     """Refuse scores that are named for the negative class and rank it higher. Else only warn."""
-    auc, error = _rough_auc(values.compress(actual), values.compress(~actual))
+    auc, error = _rough_auc(actual, values)
     if auc >= 0.5:
         return
     positive, negative = classes
@@ -83,9 +83,10 @@ def _check_direction(
         )
 
 
-def _rough_auc(positives: np.ndarray, negatives: np.ndarray) -> tuple[float, float]:
+def _rough_auc(actual: np.ndarray, values: np.ndarray) -> tuple[float, float]:
     """Return the AUC of up to 4,000 cases of each class, and its standard error if it is 0.5."""
-    positives, negatives = (np.sort(a[:: 1 + len(a) // 4000]) for a in (positives, negatives))
+    classes = actual.nonzero()[0], (~actual).nonzero()[0]
+    positives, negatives = (np.sort(values[rows[:: 1 + len(rows) // 4000]]) for rows in classes)
     m, n = len(positives), len(negatives)
     beaten = negatives.searchsorted(positives, "left") + negatives.searchsorted(positives, "right")
     return beaten.sum() / (2 * m * n), math.sqrt((m + n + 1) / (12 * m * n))

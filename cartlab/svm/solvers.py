@@ -37,10 +37,11 @@ def smo(
     dual = np.zeros(len(signs))
     low, high = np.minimum(0, C * signs), np.maximum(0, C * signs)
     residual = signs.copy()  # y - K dual: the intercept that would put each row on its margin.
+    # Infinity rules out a row that is at a bound. A step changes only two rows of these.
+    at_high, at_low = np.where(dual < high, 0, np.inf), np.where(dual > low, 0, np.inf)
     n_steps = 0
     while True:
-        can_rise = np.where(dual < high, residual, -np.inf)
-        can_fall = np.where(dual > low, residual, np.inf)
+        can_rise, can_fall = residual - at_high, residual + at_low
         i = int(can_rise.argmax())
         # At the optimum, one intercept lies above all of can_rise and below all of can_fall.
         top, bottom = can_rise[i], can_fall.min()
@@ -52,6 +53,9 @@ def smo(
         j = int((slope * slope / curvature).argmax())
         t = min(slope[j] / curvature[j], high[i] - dual[i], dual[j] - low[j])
         dual[i], dual[j] = min(dual[i] + t, high[i]), max(dual[j] - t, low[j])
+        for row in (i, j):
+            at_high[row] = 0 if dual[row] < high[row] else np.inf
+            at_low[row] = 0 if dual[row] > low[row] else np.inf
         residual -= t * (kernel_row(i) - kernel_row(j))
         n_steps += 1
 
