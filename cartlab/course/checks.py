@@ -71,29 +71,40 @@ def _looks_rounded(answer: object, within: float) -> bool:
     return bool(numbers) and all(round(number, decimals) == number for number in numbers)
 
 
-def _digest(parts: Iterable[int | str]) -> int:
+def _digest(parts: Iterable[int | str], one_in: int | None) -> int:
     listed = list(parts)
     # `has_checksum` tries three values for each number, so the range grows to keep its odds.
-    size = ONE_IN * 3 ** sum(isinstance(part, int) for part in listed)
-    return int.from_bytes(hashlib.sha256(repr(listed).encode()).digest()) % size
+    size = (one_in or ONE_IN) * 3 ** sum(isinstance(part, int) for part in listed)
+    # Adding the last number, and not hashing it, puts the other passing values far from it.
+    last = listed.pop() if one_in and listed and isinstance(listed[-1], int) else 0
+    return (int.from_bytes(hashlib.sha256(repr(listed).encode()).digest()) + int(last)) % size
 
 
-def checksum(answer: object, within: float = 0.001) -> int:
+def checksum(answer: object, within: float = 0.001, one_in: int | None = None) -> int:
     """Return the number to give `has_checksum` for a number, a word or a short list of them.
 
-    `answer` is the right answer. Give the same tolerance, `within`, to both functions.
+    `answer` is the right answer. Give the same tolerance, `within`, and the same `one_in` to both
+    functions.
+
+    About one wrong answer in `one_in` passes. For a single number, the other values that pass are
+    `3 * one_in * within` apart, so a mistake that lands near the right answer never passes.
+    A larger `one_in` leaves fewer candidates to a student who tries every number. Use 50 for one
+    proportion, and 1000 for two or more numbers. Without `one_in`, one wrong answer in 50 passes,
+    near or far.
 
     >>> checksum(3 / 8)
     95
     """
-    return _digest(_parts(answer, within))
+    return _digest(_parts(answer, within), one_in)
 
 
-def has_checksum(answer: object, expected: int, within: float = 0.001) -> bool:
+def has_checksum(
+    answer: object, expected: int, within: float = 0.001, one_in: int | None = None
+) -> bool:
     """Tell whether `answer` is probably the one whose `checksum` is `expected`.
 
     An answer whose numbers are all within `within` of the right ones always passes. So does about
-    one wrong answer in 50, and that is why a checksum does not show which number is right.
+    one wrong answer in `one_in`, or in 50, and so a checksum does not show which number is right.
 
     >>> has_checksum(0.3755, 95), has_checksum(0.625, 95)
     (True, False)
@@ -103,8 +114,9 @@ def has_checksum(answer: object, expected: int, within: float = 0.001) -> bool:
         for part in _parts(answer, within)
     ]
     # No task asks for more parts than this, and a long array would take too long.
-    found = set(map(_digest, itertools.product(*nearby))) if len(nearby) <= 6 else set()
-    passes = expected in found or MOVED.get((expected, within)) in found
+    tried = itertools.product(*nearby) if len(nearby) <= 6 else ()
+    found = {_digest(parts, one_in) for parts in tried}
+    passes = expected in found or (not one_in and MOVED.get((expected, within)) in found)
     _refused_a_rounded_number.set(not passes and _looks_rounded(answer, within))
     return passes
 

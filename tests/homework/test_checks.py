@@ -19,6 +19,22 @@ def test_every_close_answer_has_the_checksum_and_about_one_other_in_fifty(size):
     assert 8 < sum(map(has_checksum, others, sums, [0.01] * 1000)) < 35
 
 
+@pytest.mark.parametrize("right", [0.0312, 0.375, 0.7688])
+def test_with_one_in_no_near_miss_passes_and_a_search_still_finds_candidates(right):
+    expected = checksum(right, one_in=50)
+    found = np.array([x for x in np.arange(1000) / 1000 if has_checksum(x, expected, one_in=50)])
+    distances = abs(found - right)
+    assert len(found) >= 18 and distances.min() < 0.001
+    assert not any((distances > 0.0021) & (distances < 0.147))
+
+
+def test_a_pair_can_refuse_nearly_every_wrong_answer_and_still_leave_many_candidates():
+    expected, pairs = checksum([0.3, 0.8], one_in=1000), np.random.default_rng(0).random((5000, 2))
+    assert has_checksum([0.3009, 0.7991], expected, one_in=1000)
+    # There are a million pairs of three decimals, so each pass here stands for 200 candidates.
+    assert 1 <= sum(has_checksum(pair, expected, one_in=1000) for pair in pairs) <= 12
+
+
 @pytest.mark.parametrize("half", [np.float32(0.5), Fraction(1, 2), np.array(0.5), pd.Series([0.5])])
 def test_the_type_of_an_answer_does_not_matter(half):
     assert has_checksum((np.str_("ask"), half), checksum(["ask", 0.5]))

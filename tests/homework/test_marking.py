@@ -99,7 +99,7 @@ def test_hidden_tests_catch_an_answer_fitted_to_the_visible_checks(
 
 def numbers_shown(text):
     """Return the numbers and the fractions in a text, apart from checksums."""
-    text = re.sub(r"(has_checksum\(.*?), \d+(, within=[\d.]+)?\)", r"\1)", text)
+    text = re.sub(r"(has_checksum\(.*?), \d+(, \w+=[\d.]+)*\)", r"\1)", text)
     fractions = re.findall(r"(\d+) / ([1-9]\d*)", text)
     numbers = re.findall(r"\d+(?:\.\d+)?", text)
     return [*map(float, numbers), *(int(top) / int(bottom) for top, bottom in fractions)]
