@@ -75,6 +75,7 @@ def _digest(parts: Iterable[int | str], one_in: int | None) -> int:
     listed = list(parts)
     # `has_checksum` tries three values for each number, so the range grows to keep its odds.
     size = (one_in or ONE_IN) * 3 ** sum(isinstance(part, int) for part in listed)
+    size += 7 if one_in else 0  # with a round size, many round numbers would share a checksum
     # Adding the last number, and not hashing it, puts the other passing values far from it.
     last = listed.pop() if one_in and listed and isinstance(listed[-1], int) else 0
     return (int.from_bytes(hashlib.sha256(repr(listed).encode()).digest()) + int(last)) % size
@@ -87,7 +88,7 @@ def checksum(answer: object, within: float = 0.001, one_in: int | None = None) -
     functions.
 
     About one wrong answer in `one_in` passes. For a single number, the other values that pass are
-    `3 * one_in * within` apart, so a mistake that lands near the right answer never passes.
+    about `3 * one_in * within` apart, so a mistake that lands near the right answer never passes.
     A larger `one_in` leaves fewer candidates to a student who tries every number. Use 50 for one
     proportion, and 1000 for two or more numbers. Without `one_in`, one wrong answer in 50 passes,
     near or far.

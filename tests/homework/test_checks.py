@@ -28,11 +28,17 @@ def test_with_one_in_no_near_miss_passes_and_a_search_still_finds_candidates(rig
     assert not any((distances > 0.0021) & (distances < 0.147))
 
 
+@pytest.mark.parametrize("one_in", [50, 100, 1000])
+def test_with_one_in_no_nearby_whole_number_passes(one_in):
+    expected = checksum(14, one_in=one_in)
+    assert [n for n in range(30) if has_checksum(n, expected, one_in=one_in)] == [14]
+
+
 def test_a_pair_can_refuse_nearly_every_wrong_answer_and_still_leave_many_candidates():
-    expected, pairs = checksum([0.3, 0.8], one_in=1000), np.random.default_rng(0).random((5000, 2))
+    expected, pairs = checksum([0.3, 0.8], one_in=1000), np.random.default_rng(0).random((20000, 2))
     assert has_checksum([0.3009, 0.7991], expected, one_in=1000)
-    # There are a million pairs of three decimals, so each pass here stands for 200 candidates.
-    assert 1 <= sum(has_checksum(pair, expected, one_in=1000) for pair in pairs) <= 12
+    # There are a million pairs of three decimals, so each pass here stands for 50 candidates.
+    assert 5 <= sum(has_checksum(pair, expected, one_in=1000) for pair in pairs) <= 40
 
 
 @pytest.mark.parametrize("half", [np.float32(0.5), Fraction(1, 2), np.array(0.5), pd.Series([0.5])])
