@@ -197,6 +197,8 @@ class TaskChecks:
         if hints := [hint for state, hint in outcomes if state == "fails"]:
             return f"FAILS. {hints[0]}"
         passed = sum(state == "passes" for state, _ in outcomes)
+        if total == 0 and not passed:
+            return "has no check here. It is marked after you hand in."
         if 0 < passed < total:
             return f"not finished (checks passed: {passed} of {total})"
         return "passes" if passed else "not begun"

@@ -1,6 +1,8 @@
 """Which files `cartlab copy` writes, and which it leaves to the student."""
 
 import json
+import os
+from unittest.mock import Mock
 
 import nbformat
 import pytest
@@ -63,3 +65,23 @@ def test_without_its_ledger_a_file_that_differs_is_the_students(release, mine):
 def test_the_originals_are_not_a_place_for_the_copy(release, tmp_path):
     with pytest.raises(SystemExit, match="holds the originals"):
         main(["copy", str(tmp_path / "chapters")])
+
+
+@pytest.mark.parametrize("stop", [OSError(28, "No space left on device"), KeyboardInterrupt()])
+@pytest.mark.parametrize("writes", [0, 1, 2], ids=["first ledger", "chapter", "last ledger"])
+@pytest.mark.parametrize("following", ["old", "new", "newer"])
+def test_the_next_run_finishes_one_that_was_stopped(release, mine, stop, writes, following):
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(os, "fsync", Mock(side_effect=[*[None] * writes, stop]))
+        release("new")
+    assert nbformat.read(mine, as_version=4).cells[1].source == ("new" if writes == 2 else "old")
+    assert "Skipped" not in release(following)
+    assert nbformat.read(mine, as_version=4).cells[1].source == following
+
+
+def test_a_source_that_an_old_release_left_with_the_homework_is_not_copied(release, mine, tmp_path):
+    files = {"hw.ipynb": new_notebook(), "hw.csv": b"1", "helpers.py": b"# a solution"}
+    leaked = {"hw.ipynb.bak": b"{}", "hw.pdf": b"%PDF", "old.py": b"### BEGIN SOLUTION"}
+    hand_in(tmp_path / "chapters" / "homework", files | leaked)
+    release("old")
+    assert {path.name for path in mine.parent.glob("homework/*")} == set(files)

@@ -14,7 +14,7 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs permissions, links 
 def test_text_is_utf8_with_its_own_line_endings(tmp_path):
     write_whole(tmp_path / "new" / "file", "é\r\n\n")
     assert (tmp_path / "new" / "file").read_bytes() == b"\xc3\xa9\r\n\n"
-    assert os.listdir(tmp_path / "new") == ["file"]
+    assert list(tmp_path.glob("new/*")) == [tmp_path / "new" / "file"]
 
 
 @posix
@@ -46,6 +46,6 @@ write_whole(pathlib.Path({str(path)!r}), "new" * 100)
     assert path.read_text() == "old"
     if handler == "SIG_IGN":
         assert f"File too large: {str(path)!r}" in run.stderr
-        assert os.listdir(tmp_path) == ["file"]
+        assert list(tmp_path.iterdir()) == [path]
     else:
         assert run.returncode < 0

@@ -122,3 +122,9 @@ def test_an_error_is_raised_and_replaces_an_earlier_pass(body, error, state, cap
         run(checks, 1, "only", body)
     checks.report()
     assert f"Task 1: {state}" in capsys.readouterr().out
+
+
+def test_a_task_with_no_check_is_not_called_not_begun(capsys):
+    TaskChecks(checks_per_task=[0, 1]).report()
+    first, second, *_ = capsys.readouterr().out.splitlines()
+    assert "has no check" in first and second == "Task 2: not begun"
