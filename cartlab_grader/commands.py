@@ -13,10 +13,13 @@ OUR_TABLES = ("gradebook.csv", "grades.csv")
 
 def release(options: argparse.Namespace) -> None:
     from cartlab_grader.notebooks.assignment import Assignment
+    from cartlab_grader.releasing.release import release_all
+    from cartlab_grader.running.runner import Limits
 
     name, root = options.assignment, Path()
-    for assignment in [Assignment.find(root, name)] if name else Assignment.find_all(root):
-        print(f"Wrote {assignment.release(root)}")
+    names = [name] if name else [each.name for each in Assignment.find_all(root)]
+    assignments = [Assignment.find(root, each) for each in names]
+    release_all(assignments, root, Limits(options.timeout, options.memory))
 
 
 def grade(options: argparse.Namespace) -> None:
@@ -50,6 +53,8 @@ def register(command: Callable[..., Callable[..., object]]) -> None:
     """Add the subcommands. `command(function, summary)` returns a new one's `add_argument`."""
     add = command(release, "instructors: make the student copies from homework/source")
     add("assignment", nargs="?", help="such as hw1 (default: all)")
+    add("--timeout", type=positive, default=30, metavar="SECONDS", help="per cell (default: 30)")
+    add("--memory", type=positive, default=2000, metavar="MB", help="in all (default: 2000)")
 
     add = command(grade, "instructors: grade a class")
     add("assignment", help="such as hw1")

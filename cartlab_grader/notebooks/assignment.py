@@ -10,8 +10,9 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader import preprocessors, utils
 
-from cartlab_grader.notebooks import wordings
-from cartlab_grader.notebooks.media import Medium, media_of
+from cartlab_grader.notebooks import data, wordings
+from cartlab_grader.notebooks.leaks import Secret, secrets_of
+from cartlab_grader.notebooks.media import Medium, drop_unused_attachments, media_of
 
 SOURCES = Path("homework", "source")
 STUDENT_COPIES = Path("chapters", "homework")
@@ -135,6 +136,8 @@ class Assignment:
             raise ValueError(f"nbgrader cannot release {self.path}: {error}") from error
         for cell in notebook.cells:
             cell.source = cell.source.rstrip()
+            drop_unused_attachments(cell)
+        notebook.metadata.pop("widgets", None)  # it stores what the solution's widgets showed
         preprocessors.ComputeChecksums().preprocess(notebook, {})
         # Unanswered cells raise, so the site must show this page without running it.
         notebook.metadata["mystnb"] = {"execution_mode": "off"}
@@ -180,24 +183,18 @@ class Assignment:
         texts = (cell.source for cells in self.releases for cell in cells if cell.name == name)
         return list(dict.fromkeys(texts))
 
-    @property
+    @cached_property
+    def secrets(self) -> list[Secret]:
+        """The solutions, hidden tests and model answers, in the form to search for."""
+        return [secret for cell in self.source.cells for secret in secrets_of(cell)]
+
+    @cached_property
     def data_files(self) -> list[Path]:
-        """The files that lie beside the source notebook, which its cells may open."""
-        beside = sorted(self.path.parent.glob("[!.]*"))
-        return [path for path in beside if path.is_file() and path != self.path]
+        """The files that students get with the notebook, which its cells may open."""
+        given_text = "\n".join(cell.source for cell in self.student_copy.cells)
+        return data.data_files(self.path, given_text, self.secrets)
 
     def copy_data(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         for path in self.data_files:
             shutil.copyfile(path, folder / path.name)
-
-    def release(self, root: Path) -> Path:
-        """Write the student copy among the chapters, record its wording, and return its path."""
-        target = root / STUDENT_COPIES / self.path.name
-        record = self.path.with_name(wordings.FILE_NAME)
-        if target.exists() and not record.exists():  # it was released before wordings were kept
-            wordings.add_release(record, wording_of(nbformat.read(target, as_version=4)))
-        wordings.add_release(record, wording_of(self.student_copy))
-        self.copy_data(target.parent)
-        target.write_text(nbformat.writes(self.student_copy) + "\n", "utf-8", newline="\n")
-        return target

@@ -3,6 +3,7 @@
 import base64
 from collections.abc import Iterator
 from contextlib import suppress
+from urllib.parse import unquote
 
 # Each is its type, its content, and the name of a pasted picture. A picture is in base 64.
 Medium = tuple[str, str, str]
@@ -19,6 +20,14 @@ def best_of(bundle: dict, name: str = "") -> Iterator[Medium]:
         if content and (kind != "text/html" or "<table" in content):
             yield kind, content, name
             return
+
+
+def drop_unused_attachments(cell: dict) -> None:
+    """Remove the pasted pictures that the text does not show, such as a model answer's."""
+    text = cell["source"] + unquote(cell["source"])
+    attachments = cell.pop("attachments", {})
+    if shown := {name: each for name, each in attachments.items() if f"attachment:{name}" in text}:
+        cell["attachments"] = shown
 
 
 def media_of(cell: dict) -> tuple[Medium, ...]:

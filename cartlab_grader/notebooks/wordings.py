@@ -9,7 +9,6 @@ from pathlib import Path
 
 from cartlab.course.files import write_whole
 
-# Not handed out as data, because the name starts with a dot.
 FILE_NAME = ".wordings.json"
 FORMAT = 1
 

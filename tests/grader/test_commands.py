@@ -16,6 +16,7 @@ def test_help_and_version(option, text, capsys):
     assert stop.value.code == 0 and text in capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_release_writes_the_student_copy_and_its_data(tmp_path, monkeypatch):
     set_quiz(tmp_path), set_quiz(tmp_path, "exam")
     monkeypatch.chdir(tmp_path)
@@ -57,7 +58,7 @@ def test_grading_needs_the_checkout_and_the_teach_extra(tmp_path, monkeypatch):
 @pytest.mark.slow
 def test_nobody_is_graded_where_the_solution_fails(tmp_path):
     quiz = set_quiz(tmp_path)
-    quiz.path.with_name("ten.txt").unlink()
+    quiz.path.with_name("ten.txt").write_text("ten")
     with pytest.raises(SystemExit, match=r"solution itself fails here in cell setup"):
         grade(quiz, hand_in(tmp_path / "in", {"a.ipynb": filled(quiz, {})}), tmp_path / "out")
     assert not (tmp_path / "out").exists()

@@ -13,6 +13,7 @@ from nbformat.v4 import new_code_cell
 
 from cartlab_grader.marking import Grader
 from cartlab_grader.notebooks import wordings
+from cartlab_grader.releasing.handout import write_handout
 from cartlab_grader.results.records import FORMAT
 from tests.support.classroom import SOLVED, cell, filled, grade, hand_in, set_quiz, type_in
 
@@ -88,7 +89,7 @@ def test_a_check_that_was_corrected_is_not_taken_for_the_students_code(tmp_path)
         return set_quiz(tmp_path / str(limit), cells=cells)
 
     old, new = released(2, "\nfor each in [k]:\n    assert each < 2"), released(9, "")
-    old.release(tmp_path)
+    write_handout(old, tmp_path)
     shutil.copy(old.path.with_name(wordings.FILE_NAME), new.path.parent)
     files = {"ada.ipynb": filled(old, {"k": "k = 5"}), "bob.ipynb": filled(old, {})}
     rows = grade(new, hand_in(tmp_path / "in", files), tmp_path / "out")

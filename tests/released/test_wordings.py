@@ -6,6 +6,7 @@ import nbformat
 import pytest
 
 from cartlab_grader.notebooks.assignment import Assignment
+from cartlab_grader.releasing.handout import write_handout
 from tests.released.cases import FIXTURES, each_release, pinned
 from tests.support.classroom import grade, hand_in, set_quiz
 
@@ -19,7 +20,7 @@ def test_a_notebook_without_ids_is_known_in_each_recorded_wording(release, tmp_p
     for number, cell in enumerate(notebook.cells):
         cell.source = f"## Part {number}" if cell.source.startswith("## ") else cell.source
     nbformat.write(notebook, quiz.path)
-    Assignment(quiz.path).release(tmp_path)
+    write_handout(Assignment(quiz.path), tmp_path)
     files = pinned(release, "worded-notebooks.json")
     rows = grade(quiz, hand_in(tmp_path / "in", files), tmp_path / "out")
     assert {name: (row["score"], row["essay"]) for name, row in rows.items()} == {

@@ -43,6 +43,7 @@ def set_quiz(root, name="quiz", cells=None):
     path = root / "homework" / "source" / name / f"{name}.ipynb"
     path.parent.mkdir(parents=True)
     path.with_name("ten.txt").write_text("10", encoding="utf-8")
+    path.with_name("data-files.txt").write_text("ten.txt\n", encoding="utf-8")
     nbformat.write(new_notebook(cells=cells), path)
     return Assignment(path)
 

@@ -8,6 +8,7 @@ from cartlab_grader.notebooks import wordings
 from cartlab_grader.notebooks.assignment import Assignment
 from cartlab_grader.notebooks.recognise import recognise
 from cartlab_grader.notebooks.restore import restore
+from cartlab_grader.releasing.handout import write_handout
 from tests.support.classroom import SOLVED, cell, filled, nameless, set_quiz
 
 
@@ -26,10 +27,10 @@ def reword(quiz):
 @pytest.fixture(params=["recorded", "released before wordings were kept"])
 def old_and_new(tmp_path, request):
     old = set_quiz(tmp_path)
-    old.release(tmp_path)
+    write_handout(old, tmp_path)
     if request.param != "recorded":
         old.path.with_name(wordings.FILE_NAME).unlink()
-    reword(old).release(tmp_path)
+    write_handout(reword(old), tmp_path)
     return old, Assignment(old.path)
 
 
@@ -49,7 +50,7 @@ def test_an_earlier_wording_is_not_taken_for_the_students_work(old_and_new):
 
 def test_a_wording_is_recorded_once_and_holds_no_secret(old_and_new, tmp_path):
     new = old_and_new[1]
-    new.release(tmp_path)
+    write_handout(new, tmp_path)
     record = new.path.with_name(wordings.FILE_NAME)
     assert len(wordings.read_releases(record)) == 2 and record not in new.data_files
     text = record.read_text("utf-8")

@@ -1,0 +1,1 @@
+"""`cartlab release`: check an assignment, and then write what students get."""
