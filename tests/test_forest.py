@@ -230,3 +230,14 @@ def test_the_progress_bar_shows_on_a_long_fit_and_wipes_itself(
 def test_bad_parameters(name, value):
     with pytest.raises(ValueError, match=name):
         cl.ClassificationForest(**{name: value}).fit([[0, 1], [1, 0]], [0, 1])
+
+
+def test_a_scoring_function_may_read_a_column_that_the_tree_does_not():
+    X, y = pd.DataFrame({"signal": range(20), "price": [1, 9, 2, 5] * 5}), np.arange(20) > 9
+    tree = cl.ClassificationTree().fit(X, y)
+
+    def takings(model, X, y):
+        return X["price"] @ model.predict(X)
+
+    table = cl.permutation_importance(tree, X, y, scoring=takings)
+    assert tree.feature_importances_["price"] == 0 < table.loc["price", "std"]

@@ -131,3 +131,9 @@ def test_a_node_knows_its_family():
     assert root.left == TREE.root_.left != root.right
     assert (root.left.left, root.left.rule, root.left.surrogates) == (None, None, ())
     assert repr(root.surrogates) == "(Surrogate(colour in {red}, agreement 1.000),)"
+
+
+def test_a_rule_gives_the_proportion_of_the_class_that_the_costs_chose():
+    X, y = [[0]] * 4 + [[1]] * 4, list("nnnynnnn")
+    rules = cl.ClassificationTree(costs={("y", "n"): 9}).fit(X, y).rules()
+    assert (rules["prediction"].tolist(), rules["proba"].tolist()) == (["y", "n"], [0.25, 1])
