@@ -15,10 +15,10 @@ CHECK = re.compile(r"^ *@\w+\.run\(\s*(?:task\s*=\s*)?(\d+)\s*\).*\s+def (\w+)",
 STATED_CHECKS = re.compile(r"^[^#\n]*TaskChecks\(\s*(?:checks_per_task\s*=\s*)?\[([^]]*)\]", re.M)
 
 
-def marks_by_heading(assignment: Assignment) -> Counter[tuple[str, str]]:
+def marks_by_heading(assignment: Assignment) -> dict[tuple[str, str], float]:
     """Return the marks under each heading and its subheadings, by its cell and its text."""
     points = {each.name: each.points for each in assignment.questions}
-    marks: Counter = Counter()
+    marks: dict[tuple[str, str], float] = {}
     above: dict[int, tuple[str, str]] = {}
     for cell in assignment.cells:
         if not cell.is_code and cell.name not in assignment.blanks:

@@ -47,14 +47,15 @@ def as_json(metadata: dict) -> str:
     return json.dumps(metadata, ensure_ascii=False)
 
 
-def other_sources(assignment: Assignment, root: Path) -> list[Path]:
-    return [each.path for each in Assignment.find_all(root) if each.name != assignment.name]
+def other_sources(assignment: Assignment) -> list[Path]:
+    neighbours = Assignment.find_all(assignment.path.parents[3])
+    return [each.path for each in neighbours if each.name != assignment.name]
 
 
-def clash_problems(assignment: Assignment, root: Path) -> Iterator[str]:
+def clash_problems(assignment: Assignment) -> Iterator[str]:
     """All assignments share one folder, where a file would replace another of the same name."""
     own = [assignment.path, *assignment.data_files]
-    for other in other_sources(assignment, root):
+    for other in other_sources(assignment):
         names = {other.name, *data.names_listed(other)}
         for path in own:
             twin = other.with_name(path.name)
@@ -64,7 +65,7 @@ def clash_problems(assignment: Assignment, root: Path) -> Iterator[str]:
 
 def withdraw(assignment: Assignment, root: Path) -> None:
     """Move out of the chapters each file of an earlier release that is not meant for students."""
-    source, others = assignment.path, other_sources(assignment, root)
+    source, others = assignment.path, other_sources(assignment)
     meant = {name for each in [source, *others] for name in [each.name, *data.names_listed(each)]}
     unlisted = {path.name for path in data.files_beside(source)}
     unlisted -= {path.name for each in others for path in data.files_beside(each)}

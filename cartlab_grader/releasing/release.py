@@ -19,12 +19,12 @@ def refuse(problems: Iterable[str]) -> None:
         raise ValueError(lines)
 
 
-def check_text(assignment: Assignment, root: Path) -> None:
+def check_text(assignment: Assignment) -> None:
     refuse(marker_problems(assignment.source))  # the student copy is made from the markers
     refuse(
         [
             *leak_problems(assignment),
-            *clash_problems(assignment, root),
+            *clash_problems(assignment),
             *mark_problems(assignment),
             *check_problems(assignment),
         ]
@@ -44,7 +44,7 @@ def run_solution(assignment: Assignment, limits: Limits) -> None:
 def release_all(assignments: list[Assignment], root: Path, limits: Limits) -> None:
     for assignment in assignments:
         try:
-            check_text(assignment, root)
+            check_text(assignment)
             run_solution(assignment, limits)
         except ValueError as error:
             reason = str(error).replace("Nobody was graded, because the", "The")

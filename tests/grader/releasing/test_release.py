@@ -21,7 +21,7 @@ from cartlab_grader.notebooks.assignment import Assignment
 from cartlab_grader.releasing.markers import looks_like_a_marker
 from cartlab_grader.releasing.release import check_text
 from tests.support.classroom import cell, filled, grade, hand_in, set_quiz, zip_up
-from tests.support.leaks import ROOT, SOURCES
+from tests.support.leaks import SOURCES
 
 HIDDEN = "assert double(4321) == 8642"
 
@@ -68,7 +68,7 @@ def released(quiz):
 
 @pytest.mark.parametrize("source", SOURCES, ids=lambda path: path.parent.name)
 def test_the_courses_own_homework_passes(source):
-    check_text(Assignment(source), ROOT)
+    check_text(Assignment(source))
 
 
 @pytest.mark.parametrize(
