@@ -5,6 +5,7 @@ import io
 import re
 from collections import defaultdict
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
@@ -26,13 +27,18 @@ def columns(header: list[str], pattern: str) -> list[int]:
 
 @dataclass(frozen=True)
 class Gradebook:
-    """The rows of an export as text, and the place of its header and of the column to fill."""
+    """The rows of an export as text, and the place of its header and of the column to fill.
+
+    `is_chosen` says that the instructor named that column. `saved` is the time of the file.
+    """
 
     platform: "Platform"
     sheet: Sheet
     top: int
     id_columns: list[int]
     column: int = -1
+    is_chosen: bool = False
+    saved: datetime = datetime.min
 
     @property
     def rows(self) -> list[list[str]]:
@@ -81,6 +87,11 @@ class Gradebook:
         return [row for row in below if self.ids(row) and self.rows[row] != self.header]
 
     @property
+    def is_ours(self) -> bool:
+        """Tell whether the column is known to be this assignment's, by its title or by choice."""
+        return self.is_chosen or bool(self.platform.mark_columns(self).get(self.column))
+
+    @cached_property
     def total(self) -> str:
         """What the platform thinks the assignment is marked out of, if the export says."""
         match = re.fullmatch(self.platform.mark_column, self.header[self.column].strip())
@@ -104,5 +115,7 @@ class Gradebook:
             if index in marks:
                 row = row + [""] * (self.column + 1 - len(row))
                 row[self.column] = marks[index].replace(".", "," if has_commas else ".")
+                for column, cell in self.platform.other_cells(self, index).items():
+                    row[column] = cell
             writer.writerow(row)
         return "\ufeff" * original.startswith("\ufeff") + text.getvalue()

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from datetime import UTC, datetime
 from itertools import product
 from pathlib import Path
 
@@ -31,10 +32,8 @@ def likely_columns(titles: dict[int, str], assignment: str) -> list[int]:
     word = "hw|home ?work" if word == "hw" else re.escape(word)
     pattern = rf"(?<![a-z])({word})[\W_]*0*{number.lstrip('0')}(?![.]?\d)"
     named = [column for column, title in titles.items() if re.search(pattern, title, re.I)]
-    if named or len(titles) != 1:
-        return named
-    numbers = {int(each) for title in titles.values() for each in re.findall(r"\d+", title)}
-    return list(titles) if not numbers or not number or int(number) in numbers else []
+    # An export of one assignment, such as Moodle's, has no title.
+    return named or [column for column, title in titles.items() if not title]
 
 
 def choose_column(gradebook: Gradebook, path: Path, assignment: str, wanted: str | None) -> int:
@@ -68,4 +67,9 @@ def read_gradebook(path: Path, assignment: str, column: str | None) -> Gradebook
     for row in gradebook.students:
         if any(gradebook.rows[row][len(gradebook.header) :]):
             raise ValueError(f"Row {row + 1} of {path} has more cells than the header has.")
-    return replace(gradebook, column=choose_column(gradebook, path, assignment, column))
+    return replace(
+        gradebook,
+        column=choose_column(gradebook, path, assignment, column),
+        is_chosen=column is not None,
+        saved=datetime.fromtimestamp(path.stat().st_mtime, UTC),
+    )

@@ -1,11 +1,24 @@
-"""Moodle, as its source has it: in mod/assign/feedback, offline/importgradeslib.php and
-file/importziplib.php. It translates its headings, so a column may be known only by its place."""
+"""Moodle, as its source has it: in mod/assign, classes/downloader.php, gradingtable.php,
+feedback/offline/ and feedback/file/importziplib.php.
+
+It translates its headings, so a column may be known only by its place.
+"""
 
 import re
+import unicodedata
 
 from cartlab_grader.platforms.gradebook import NAMES, NUMBER, Gradebook
 from cartlab_grader.platforms.platform import Platform
 from cartlab_grader.shared import Student
+
+
+def as_folder(name: str) -> str:
+    """Return a name without what Moodle may drop or change when it names a folder."""
+    return re.sub(r"""&?amp;|[\s_&<>"`|':\\/]""", "", unicodedata.normalize("NFC", name))
+
+
+def words(name: str) -> set[str]:
+    return {as_folder(word) for word in re.split(r"[\s_,-]", name.casefold())} - {""}
 
 
 class Moodle(Platform):
@@ -17,6 +30,8 @@ class Moodle(Platform):
     mark_column = "Grade"
     feedback = "{name}_{id}_assignsubmission_{upload}/feedback.html"
     advice = "Upload gradebook.csv first, since Moodle skips a row that changed after the export."
+    takes_extra = False
+    may_skip_zero = True  # the importer for several markers does
 
     def translated_ids(self, rows: list[list[str]]) -> list[int]:
         """In any language, each row below the header starts with one word and a number."""
@@ -42,7 +57,52 @@ class Moodle(Platform):
         is_maximum = [numeric[i] and len(values[i]) == 1 and "" not in values[i] for i in places]
         return {i: "" for i in places[:-1] if numeric[i] and is_maximum[i + 1]}
 
+    def team_rows(self, student: Student, gradebook: Gradebook) -> set[int]:
+        """A team's folder has the group's name and ID, and the worksheet has only the name."""
+        if gradebook.platform is not self:
+            return set()
+        name = as_folder(student.name.rpartition("_")[0])
+        is_english = gradebook.columns(self.sign)
+        for column in gradebook.columns("Group") if is_english else range(2, gradebook.column):
+            cells = {row: gradebook.cell(row, column) for row in gradebook.students}
+            rows = {row for row, cell in cells.items() if as_folder(cell) == name}
+            if name and len({cells[row] for row in rows}) == 1:
+                return rows
+        return set()
+
+    def rows_of(self, student: Student, gradebook: Gradebook) -> tuple[set[int], bool]:
+        """The number may be a group's, so the folder must also have the participant's name."""
+        own, found = words(student.name.rpartition("_")[0]), set()
+        for row in super().rows_of(student, gradebook)[0]:
+            name = words(gradebook.names[row])
+            hidden = words(gradebook.cell(row, gradebook.id_columns[0]).rstrip("0123456789"))
+            if (name and (name <= own or own <= name)) or (hidden and hidden <= own):
+                found.add(row)
+        return found, False
+
+    def other_cells(self, gradebook: Gradebook, row: int) -> dict[int, str]:
+        """Moodle cannot read back a translated date, and then skips a row that has a grade.
+
+        The grade's date is the last one. With the time of the export in its place, Moodle still
+        skips a grade that has changed since.
+        """
+        if gradebook.columns(self.sign):
+            return {}
+        for column in reversed(range(gradebook.column + 2, len(gradebook.header))):
+            cells = (gradebook.cell(each, column) for each in gradebook.students)
+            if all(re.fullmatch(r"-|(?=.*\d{4})(?=.*\d[:.h]\s?\d\d).{10,60}", c) for c in cells):
+                time = gradebook.saved.isoformat(timespec="seconds")
+                return {} if gradebook.cell(row, column) == "-" else {column: time}
+        return {}
+
     def page_name(self, student: Student, gradebook: Gradebook, row: int) -> str:
-        """The worksheet has all that the name needs, even for a file that Moodle did not name."""
+        """Moodle reads the number as it wrote it: a group's for team work, or a participant's.
+
+        So for a file that it did not name, a name can be made only where there are no teams.
+        """
+        if student.platform == self.name:
+            return student.feedback
+        if gradebook.columns("Group") or not gradebook.columns(self.sign):
+            return ""
         fields = {"name": gradebook.names[row] or "Participant", "id": min(gradebook.ids(row))}
-        return student.feedback or self.student(fields).feedback
+        return self.student(fields).feedback

@@ -27,6 +27,8 @@ class Platform:
     feedback = ""
     time_format = ""  # for strptime
     advice = ""  # printed with the files to upload
+    may_skip_zero = False  # on import
+    takes_extra = True  # whether it imports a mark above the maximum
 
     def identify(
         self, names: dict[str, Fields], files: list[Entry], known: list[Student]
@@ -66,6 +68,14 @@ class Platform:
         The gradebook may be another platform's, on which this one's numbers mean nothing.
         """
         return gradebook.with_id(student.ids) if gradebook.platform is self else set(), False
+
+    def team_rows(self, student: Student, gradebook: Gradebook) -> set[int]:
+        """Return the rows of a team's members, if `student` is a team. All of them get its mark."""
+        return set()
+
+    def other_cells(self, gradebook: Gradebook, row: int) -> dict[int, str]:
+        """Return what else must change in a row, by column, for its mark to be imported."""
+        return {}
 
     def page_name(self, student: Student, gradebook: Gradebook, row: int) -> str:
         """Return the name by which the platform knows whose page this is, if it can be made."""

@@ -10,8 +10,9 @@ import jinja2
 
 from cartlab_grader.notebooks.assignment import Assignment, Question
 from cartlab_grader.results import markup
+from cartlab_grader.results.entries import Row
 from cartlab_grader.results.records import Record
-from cartlab_grader.results.table import AWAITING, CHANGED, NO_ANSWER, Row, number
+from cartlab_grader.results.table import AWAITING, NO_ANSWER, holds_of, number
 
 WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)\s*(\..*)?", re.IGNORECASE)
 
@@ -22,7 +23,7 @@ TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-TEMPLATES.globals.update(AWAITING=AWAITING, CHANGED=CHANGED, NO_ANSWER=NO_ANSWER)
+TEMPLATES.globals.update(AWAITING=AWAITING, NO_ANSWER=NO_ANSWER)
 TEMPLATES.filters.update(
     cell_html=markup.cell_html,
     cut=markup.cut,
@@ -87,7 +88,7 @@ def feedback_page(assignment: Assignment, record: Record, row: Row) -> str:
         record=record,
         row=row,
         pending=sum(each.points for each in assignment.questions if row[each.name] == AWAITING),
-        comment=row.get("comment", "").removeprefix("'"),
+        comment=row["comment"],
         has_mistakes=any(each.name in record.hints for each in asked),
         setup_errors=cell_errors(assignment, record, assignment.title_of("")),
         tasks=tasks,
@@ -96,15 +97,23 @@ def feedback_page(assignment: Assignment, record: Record, row: Row) -> str:
 
 def written_page(assignment: Assignment, records: list[Record], rows: dict[str, Row]) -> str:
     """Return every written answer, a question at a time, under its rubric and model answer."""
+    changed = {
+        (record.key, each.column)
+        for record in records
+        for each in holds_of(assignment, record)
+        if each.kind == "changed"
+    }
     unread = {
         question.name: [
             record
             for record in records
-            if rows[record.key][question.name] == AWAITING or CHANGED in rows[record.key]["note"]
+            if rows[record.key][question.name] == AWAITING or (record.key, question.name) in changed
         ]
         for question in assignment.questions
     }
-    return render("written.html", assignment, records=records, rows=rows, unread=unread)
+    return render(
+        "written.html", assignment, records=records, rows=rows, unread=unread, changed=changed
+    )
 
 
 def page_names(records: list[Record]) -> dict[str, str]:

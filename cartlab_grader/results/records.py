@@ -1,16 +1,18 @@
-"""What grading found for one student, kept on disk so that a run can be taken up again."""
+"""What grading found for one student, and what the instructor entered. See docs/records.md."""
 
 import hashlib
 import json
+import re
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from cartlab.course.files import write_whole
 from cartlab_grader.notebooks.assignment import Assignment
+from cartlab_grader.results.entries import Entries
 from cartlab_grader.shared import Student
 
-# Format 1 lacks `key` and every field after it.
-FORMAT = 2
+FORMAT = 3
 
 
 def digest(*values: object) -> str:
@@ -28,12 +30,20 @@ def key_of(student: str) -> str:
     return "s" + digest(student)
 
 
+def is_key(text: str) -> bool:
+    return bool(re.fullmatch(r"s[\da-f]{10}", text))
+
+
 def save(path: Path, content: str | bytes) -> None:
-    """Write a file whole or not at all."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.part")
-    draft.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
-    draft.replace(path)
+    """Write a file, unless it is already so. A student's text may not be valid Unicode."""
+    content = content.encode(errors="replace") if isinstance(content, str) else content
+    try:
+        if not path.exists() or path.read_bytes() != content:
+            write_whole(path, content)
+    except PermissionError:
+        raise ValueError(
+            f"{path} cannot be written. If it is open in a spreadsheet, close it, and grade again."
+        ) from None
 
 
 @dataclass(frozen=True)
@@ -42,7 +52,7 @@ class Record:
 
     The student sees `note`. The remarks, on the run and on the files, are for the instructor.
     `written` has the cells to show for each written question, and `tests` is a digest of the
-    tests that gave the marks.
+    tests that gave the marks. A record from format 1 may not yet know its student's identity.
     """
 
     assignment: str
@@ -61,6 +71,8 @@ class Record:
     file_remarks: list[str] = field(default_factory=list)
     written: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
     tests: str = ""
+    entries: Entries = field(default_factory=Entries)
+    is_from_format_1: bool = False
 
     def save(self, out: Path) -> None:
         save(out / "records" / f"{self.key}.json", json.dumps(asdict(self), indent=1))
@@ -70,6 +82,8 @@ def load_records(out: Path, assignment: str) -> dict[str, Record]:
     """Return the records of earlier runs, by key."""
     records = {}
     for path in (out / "records").glob("s*.json"):
+        if not is_key(path.stem):
+            continue  # a copy that a file manager or a syncing program made
         try:
             fields = json.loads(path.read_bytes())
             if fields["format"] > FORMAT:
@@ -77,9 +91,14 @@ def load_records(out: Path, assignment: str) -> dict[str, Record]:
                     f"A newer cartlab wrote {out}. Upgrade, or choose another --out."
                 )
             identity = Student(**fields.get("identity", {"name": fields["student"]}))
-            records[path.stem] = Record(**fields | {"key": path.stem, "identity": identity})
-        except (ValueError, KeyError, TypeError):
-            raise ValueError(f"{path} is damaged. Delete it to grade that student again.") from None
+            fields |= {"key": path.stem, "identity": identity}
+            fields |= {"entries": Entries.of(fields.get("entries", {}))}
+            records[path.stem] = Record(**{"is_from_format_1": fields["format"] == 1} | fields)
+        except (ValueError, KeyError, TypeError, AttributeError):
+            raise ValueError(
+                f"{path} is damaged. Move it away, and grade that student again. "
+                "What their row of grades.csv holds is kept."
+            ) from None
         if (other := records[path.stem].assignment) != assignment:
             raise ValueError(f"{out} holds the grades of {other}. Choose another --out.")
     return records

@@ -10,6 +10,7 @@ from itertools import groupby
 from cartlab_grader.notebooks import explanations
 from cartlab_grader.notebooks.assignment import STUDENT_COPIES, Assignment, Question
 from cartlab_grader.results import table
+from cartlab_grader.results.entries import Row
 from cartlab_grader.results.pages import render
 from cartlab_grader.results.records import Record
 
@@ -86,7 +87,7 @@ def mistakes(assignment: Assignment, tests: list[Question], records: list[Record
     ]
 
 
-def summary_page(assignment: Assignment, records: list[Record], rows: dict[str, table.Row]) -> str:
+def summary_page(assignment: Assignment, records: list[Record], rows: dict[str, Row]) -> str:
     """Return the page, which names no student."""
     ran = [record for record in records if record.marks]
     tests = [question for question in assignment.questions if not question.written]

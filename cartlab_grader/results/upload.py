@@ -20,6 +20,14 @@ UNCLEAR = "It is not clear which row this work belongs to, so no mark is filled 
 BY_NAME = "Matched by name alone, because the export lacks the number in the file's name"
 EXCUSED = "Excused in the export, so no mark is filled in"
 REPLACED = "The export had another mark, which is replaced"
+REMOVED = "Removed in grades.csv, so no mark is filled in"
+HELD = "Held back, so no mark is filled in"
+TOO_HIGH = "Above the platform's maximum, so no mark is filled in. Raise it there, and export again"
+FOREIGN = (
+    "The export has a mark that cartlab did not give, and may be another assignment's, so no mark "
+    'is filled in. To replace these marks, add --column "{}"'
+)
+ZERO = "The platform may skip a mark of 0. After the upload, check these, and enter the 0 yourself"
 NO_PAGE = "Not in feedback.zip, because the platform did not name the file. Send the page yourself"
 
 Lists = dict[str, list[str]]
@@ -27,6 +35,11 @@ Lists = dict[str, list[str]]
 
 def letters(name: str) -> str:
     return re.sub(r"[\W_]", "", name.casefold())
+
+
+def team_rows(student: Student, gradebook: Gradebook) -> set[int]:
+    is_its_own = student.platform == gradebook.platform.name
+    return gradebook.platform.team_rows(student, gradebook) if is_its_own else set()
 
 
 def rows_of(student: Student, gradebook: Gradebook) -> tuple[set[int], bool]:
@@ -44,11 +57,19 @@ def rows_of(student: Student, gradebook: Gradebook) -> tuple[set[int], bool]:
 def match_rows(gradebook: Gradebook, records: list[Record], lists: Lists) -> dict[str, set[int]]:
     """Return each student's rows by key. A student may have one row for each of their sections."""
     matched = {}
-    found = {record.key: rows_of(record.identity, gradebook) for record in records}
-    claims = Counter(row for rows, _ in found.values() for row in rows)
+    teams = {each.key: team_rows(each.identity, gradebook) for each in records}
+    found = {
+        each.key: (teams[each.key], False) if teams[each.key] else rows_of(each.identity, gradebook)
+        for each in records
+    }
+    removed = [each for each in records if each.entries.is_removed]
+    records = [each for each in records if not each.entries.is_removed]
+    claims = Counter(row for each in records for row in found[each.key][0])
+    lists[REMOVED] += [each.student for each in removed]
+    accounted_for = {row for rows, _ in found.values() for row in rows}
     for record in records:
         rows, by_name = found[record.key]
-        people = {frozenset(gradebook.ids(row)) for row in rows}
+        people = set() if teams[record.key] else {frozenset(gradebook.ids(row)) for row in rows}
         if not rows:
             lists[NO_ROW].append(record.student)
         elif len(people) > 1 or any(claims[row] > 1 for row in rows):
@@ -57,55 +78,78 @@ def match_rows(gradebook: Gradebook, records: list[Record], lists: Lists) -> dic
             matched[record.key] = rows
             lists[BY_NAME] += [record.student] * by_name
     for row in gradebook.students:
-        if not claims[row]:
+        if row not in accounted_for:
             reason = EXCUSED if gradebook.is_excused(row) else NOTHING
             lists[reason].append(f"{gradebook.names[row]} ({min(gradebook.ids(row))})".strip())
     return matched
 
 
-def what_is_missing(assignment: Assignment, record: Record, row: table.Row) -> str:
+def what_is_missing(assignment: Assignment, record: Record) -> str:
     """Return why the student's score is not final, or nothing if it is."""
-    typed = table.typed_in(assignment, row)
-    if table.is_waiting(assignment, row):
+    if table.AWAITING in table.marks_of(assignment, record).values():
         return table.AWAITING
-    if table.CHANGED in row["note"]:
-        return "a written answer has changed" if record.file else record.status
-    is_marked = any(name in typed for name in ("adjustment", *assignment.blanks))
-    return "" if record.file or is_marked else record.status
+    is_marked = any(name in record.entries.typed for name in ("adjustment", *assignment.blanks))
+    return "" if record.file or (is_marked and record.status != table.NO_RECORD) else record.status
+
+
+def obstacle(
+    assignment: Assignment, gradebook: Gradebook, record: Record, places: set[int]
+) -> tuple[str, str] | None:
+    """Return why the student gets no mark: the heading to list them under, and the details."""
+    score, olds = table.score_of(assignment, record), marks_in(gradebook, places)
+    kept = f"; the export's {', '.join(olds)} stays" if olds else ""
+    if missing := what_is_missing(assignment, record):
+        return UNFINISHED, missing + kept
+    if holds := table.holds_of(assignment, record):
+        return HELD, table.in_words(holds).removesuffix(".") + kept
+    if gradebook.is_excused(min(places)):
+        return EXCUSED, "EX"
+    most = table.number(gradebook.total)
+    # A score above our own maximum was confirmed, and most platforms take extra credit.
+    is_extra = most == table.number(table.max_score(assignment)) and gradebook.platform.takes_extra
+    if 0 < most < table.number(score) and not is_extra:
+        return TOO_HIGH, f"{score} out of {gradebook.total}"
+    if not gradebook.is_ours and set(map(table.plain, olds)) - {score, *record.entries.uploaded}:
+        heading = FOREIGN.format(gradebook.header[gradebook.column].strip())
+        return heading, f"{', '.join(olds)} to {score}"
+    return None
+
+
+def marks_in(gradebook: Gradebook, places: set[int]) -> list[str]:
+    return sorted({gradebook.cell(place, gradebook.column) for place in places} - {"", "-"})
 
 
 def write_gradebook(
     assignment: Assignment,
     gradebook: Gradebook,
-    records: dict[str, Record],
-    rows: dict[str, table.Row],
+    records: list[Record],
     pages: dict[str, Path],
     out: Path,
 ) -> None:
     """Fill in the export for each student whose score is final, and zip up their pages."""
     lists: Lists = defaultdict(list)
     marks: dict[int, str] = {}
-    packed = io.BytesIO()
+    matched, packed = match_rows(gradebook, records, lists), io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
-        for key, places in match_rows(gradebook, list(records.values()), lists).items():
-            record, score = records[key], rows[key]["score"]
-            old = gradebook.cell(min(places), gradebook.column)
-            if missing := what_is_missing(assignment, record, rows[key]):
-                kept = f"; the export's {old} stays" if old else ""
-                lists[UNFINISHED].append(f"{record.student} ({missing}{kept})")
-            elif gradebook.is_excused(min(places)):
-                lists[EXCUSED].append(record.student)
+        for record in (each for each in records if each.key in matched):
+            places, page = matched[record.key], pages[record.key]
+            if found := obstacle(assignment, gradebook, record, places):
+                lists[found[0]].append(f"{record.student} ({found[1]})")
+                continue
+            score = table.score_of(assignment, record)
+            marks |= dict.fromkeys(places, score)
+            if score not in record.entries.uploaded:
+                record.entries.uploaded.append(score)
+                record.save(out)
+            other = [each for each in marks_in(gradebook, places) if table.plain(each) != score]
+            lists[REPLACED] += [f"{record.student} ({old} to {score})" for old in other]
+            lists[ZERO] += [record.student] * (score == "0" and gradebook.platform.may_skip_zero)
+            if not gradebook.platform.feedback:
+                archive.write(page, page.name)
+            elif name := gradebook.platform.page_name(record.identity, gradebook, min(places)):
+                archive.write(page, name)
             else:
-                marks |= dict.fromkeys(places, score)
-                if old[:1].isdecimal() and not table.is_same(old, score):
-                    lists[REPLACED].append(f"{record.student} ({old} to {score})")
-                if not gradebook.platform.feedback:
-                    archive.write(pages[key], pages[key].name)
-                elif name := gradebook.platform.page_name(record.identity, gradebook, min(places)):
-                    archive.write(pages[key], name)
-                else:
-                    lists[NO_PAGE].append(record.student)
-    lists[NO_ROW] += [row.get("student", key) for key, row in rows.items() if key not in records]
+                lists[NO_PAGE].append(record.student)
     save(out / "gradebook.csv", gradebook.filled(marks))
     save(out / "feedback.zip", packed.getvalue())
     report(assignment, gradebook, len(marks), lists)
@@ -127,6 +171,10 @@ def report(assignment: Assignment, gradebook: Gradebook, filled: int, lists: Lis
             f"Warning: {platform.name} has this assignment out of {gradebook.total}, but the marks "
             f"are out of {total:g}. Change it in {platform.name} before you upload."
         )
+    print_lists(lists)
+
+
+def print_lists(lists: Lists) -> None:
     for heading, names in lists.items():
         if names:
             print(f"{heading} ({len(names)}):", *map(table.printable, names), sep="\n  ")

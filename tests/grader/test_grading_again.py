@@ -56,7 +56,7 @@ def test_typed_marks_survive_excel_and_two_more_runs(quiz, folders, monkeypatch,
     [
         ({"essay": "6"}, "utf-8", "'6' under essay. Type a number from 0 to 5"),
         ({"essay": "good"}, "utf-8", "'good' under essay"),
-        ({"essay": "4", "key": ""}, "utf-8", "no key"),
+        ({"essay": "4", "key": "", "student": "Mean"}, "utf-8", "no key"),
         ({"": "see me"}, "utf-8", "a heading of its own"),
         ({"essay": "4"}, "cp950", "CSV UTF-8"),
     ],
@@ -74,7 +74,7 @@ def test_a_table_with_tabs_is_read_and_one_with_a_title_is_refused(quiz, folders
     assert grade(quiz, None, folders[1])["007"]["score"] == "8"
     path = folders[1] / "grades.csv"
     path.write_text("Marks\n" + path.read_text("utf-8-sig"), "utf-8")
-    with pytest.raises(SystemExit, match='no heading "key"'):
+    with pytest.raises(SystemExit, match='no heading "student"'):
         grade(quiz, None, folders[1])
 
 
@@ -105,7 +105,7 @@ def test_a_late_batch_adds_to_the_class_and_a_changed_answer_is_flagged(quiz, fo
     assert "has changed" in rows["007"]["note"] and not rows["陳小明"]["note"]
 
 
-def test_the_flag_stays_until_it_is_deleted_or_the_marked_answer_returns(
+def test_the_hold_stays_until_it_is_confirmed_or_the_marked_answer_returns(
     quiz, folders, tmp_path, no_running
 ):
     type_in(folders[1], {"007": {"essay": "4"}})
@@ -114,7 +114,7 @@ def test_the_flag_stays_until_it_is_deleted_or_the_marked_answer_returns(
     assert "has changed" in grade(quiz, None, folders[1])["007"]["note"]
     assert "has changed" not in grade(quiz, *folders)["007"]["note"]
     assert "has changed" in grade(quiz, other, folders[1])["007"]["note"]
-    type_in(folders[1], {"007": {"note": ""}})
+    type_in(folders[1], {"007": {"confirm": "yes"}})
     assert "has changed" not in grade(quiz, other, folders[1])["007"]["note"]
 
 
@@ -126,10 +126,10 @@ def test_a_faulty_file_that_replaces_marked_work_says_how_to_get_it_back(quiz, f
     assert row["score"] == "9" and "grade that work again" not in row["note"]
 
 
-def test_a_note_of_changed_marks_stays_until_it_is_deleted(quiz, folders, tmp_path, no_running):
+def test_a_note_of_changed_marks_stays_until_it_is_confirmed(quiz, folders, tmp_path, no_running):
     grade(quiz, hand_in(tmp_path / "late", {"007.ipynb": "{"}), folders[1])
     assert "half-test was" in grade(quiz, None, folders[1])["007"]["note"]
-    type_in(folders[1], {"007": {"note": ""}})
+    type_in(folders[1], {"007": {"confirm": "yes"}})
     assert "half-test was" not in grade(quiz, None, folders[1])["007"]["note"]
 
 
@@ -155,8 +155,8 @@ def test_a_typed_over_automatic_mark_is_not_replaced_in_silence(quiz, folders, c
     type_in(folders[1], {"007": {"half-test": "1,5"}, "陳小明": {"half-test": "3.00"}})
     rows = grade(quiz, *folders)
     assert (rows["007"]["half-test"], rows["陳小明"]["note"]) == ("3", "")
-    assert "use adjustment): half-test was 1,5" in rows["007"]["note"]
-    assert "1 had other automatic marks" in capsys.readouterr().out
+    assert rows["007"]["confirm"] == "held" and '"1,5"' in rows["007"]["note"]
+    assert '007: "1,5" was typed under half-test' in capsys.readouterr().out
 
 
 def test_changed_data_are_graded_afresh(folders, tmp_path):

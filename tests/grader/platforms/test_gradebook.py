@@ -2,10 +2,12 @@
 
 import re
 import zipfile
+from datetime import UTC, datetime
 
 import pytest
 
-from cartlab_grader.results import upload
+from cartlab.course.files import write_whole
+from cartlab_grader.results import records, upload
 from tests.grader.downloads import CANVAS, DOWNLOADS, GRADESCOPE, MOODLE, files_of
 from tests.support.classroom import SOLVED, filled, grade, hand_in, type_in, zip_up
 
@@ -161,3 +163,119 @@ def test_the_export_cannot_be_the_file_that_is_written(quiz, tmp_path):
     export = hand_in(tmp_path, {"gradebook.csv": CANVAS.export.encode()}) / "gradebook.csv"
     with pytest.raises(SystemExit, match="another name or folder"):
         grade(quiz, None, tmp_path, "--gradebook", str(export))
+
+
+ADA = "a_108_998880_quiz.ipynb"
+ONE_COLUMN = "Student,ID,Section,{} (77)\n Points Possible,,,10\nA,108,A,{}\n".format
+
+
+@pytest.mark.parametrize("title", ["Midterm", "Exam 1"])
+def test_an_export_of_another_assignment_alone_is_not_overwritten(run, no_essay, title):
+    with pytest.raises(SystemExit, match=f'--column "{title}'):
+        run({ADA: no_essay}, ONE_COLUMN(title, 9))
+    assert run({ADA: no_essay}, ONE_COLUMN(title, 9), "--column", title)[0] == ONE_COLUMN(title, 5)
+
+
+def test_a_score_above_the_maximum_is_held_until_that_score_is_confirmed(run, no_essay, tmp_path):
+    blank = ONE_COLUMN("Quiz", "")
+    run({ADA: no_essay}, blank)
+    for adjustment, score in (("8", "13"), ("9", "14")):
+        type_in(tmp_path / "out", {"a_108": {"adjustment": adjustment}})
+        written, pages, said = run(None, blank)
+        assert (written, pages) == (blank, {}) and score in listed(said, upload.HELD)[0]
+        type_in(tmp_path / "out", {"a_108": {"confirm": "yes"}})
+        assert run(None, blank)[0] == ONE_COLUMN("Quiz", score)
+
+
+def test_a_removed_student_gets_no_mark_and_no_page(run, no_essay, tmp_path):
+    blank = ONE_COLUMN("Quiz", "")
+    run({ADA: no_essay}, blank)
+    type_in(tmp_path / "out", {"a_108": {"remove": "yes"}})
+    written, pages, said = run(None, blank)
+    assert (written, pages) == (blank, {}) and listed(said, upload.REMOVED) == ["a_108"]
+
+
+def test_a_gradebook_that_is_open_in_excel_is_named(run, no_essay, monkeypatch):
+    def write(path, content):
+        if path.name == "gradebook.csv":
+            raise PermissionError
+        write_whole(path, content)
+
+    monkeypatch.setattr(records, "write_whole", write)
+    with pytest.raises(SystemExit, match=r"gradebook\.csv .* close it"):
+        run({ADA: no_essay}, ONE_COLUMN("Quiz", ""))
+
+
+TEAMS = (
+    "{},Ann Lee,Sent,R&D_A,?,10.00\n{},Bo Ray,Sent,R&D_A,?,10.00\n"
+    "{},Cy Day,Sent,Team C,?,10.00\n{},Di Fox,Sent,Team D,,10.00\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("header", "word"),
+    [
+        ("Identifier,Full name,Status,Group,Grade,Maximum grade\n", "Participant "),
+        ("ID,Vollständiger Name,Status,Gruppe,Bewertung,Bestwertung\n", "Teilnehmer/in"),
+    ],
+)
+def test_a_team_on_moodle_is_not_the_participant_with_its_number(
+    run, no_essay, tmp_path, header, word
+):
+    export = header + TEAMS.format(*(f"{word}{number}" for number in (10, 11, 12, 13)))
+    folders = [f"{each}_assignsubmission_file/" for each in ("RD A_12", "Team C_10", "Gone_13")]
+    run({f"{each}q.ipynb": no_essay for each in folders} | {"x.ipynb": b""}, with_marks(export))
+    type_in(tmp_path / "out", {"RD A_12": {"adjustment": "-1"}})
+    written, pages, said = run(None, with_marks(export))
+    assert written == with_marks(export, "4", "4", "5")
+    assert set(pages) == {f"{each}feedback.html" for each in folders[:2]}
+    assert "4 out of 10" in pages[f"{folders[0]}feedback.html"]
+    assert "Gone_13" in listed(said, upload.NO_ROW)
+
+
+@pytest.mark.parametrize("name", ["Team C-Cy Day", "Day Cy", "cday Cy Day", "Participant"])
+def test_a_participants_own_folder_on_moodle_is_still_theirs(run, no_essay, name):
+    export = "Identifier,Full name,Group,Grade,Maximum grade\nParticipant 12,Cy Day,Team C,?,10\n"
+    files = {f"{name}_12_assignsubmission_file/q.ipynb": no_essay}
+    assert run(files, with_marks(export))[0] == with_marks(export, "5")
+
+
+ANN = "Ann Lee_4711_assignsubmission_file/q.ipynb"
+
+
+def test_a_correction_in_a_translated_worksheet_gets_a_date_that_moodle_reads(
+    run, no_essay, tmp_path
+):
+    date = '"Montag, 2. März 2026, 09:15"'
+    export = (
+        "ID,Name,Status,Bewertung,Bestwertung,Geändert (Abgabe),Geändert (Bewertung),Kommentar\n"
+        "Teilnehmer/in4711,Ann Lee,Abgegeben,{},10,{date},{},\n"
+        "Teilnehmer/in4712,Bo Ray,Abgegeben,3,10,{date},{date},\n"
+    )
+    assert run({ANN: no_essay}, export.format("", "-", date=date))[0] == export.format(
+        5, "-", date=date
+    )
+    type_in(tmp_path / "out", {"Ann Lee_4711": {"adjustment": "1"}})
+    written = run(None, export.format(5, date, date=date))[0]
+    time = datetime.fromtimestamp(int((tmp_path / "export.csv").stat().st_mtime), UTC)
+    assert written == export.format(6, time.isoformat(), date=date)
+
+
+def test_a_worksheet_with_marks_that_are_not_ours_is_held(run, no_essay):
+    export = with_marks(MOODLE.export, "9.00")
+    written, pages, said = run({ANN: no_essay}, export)
+    assert (written, pages) == (export, {}) and '--column "Grade"' in said
+    assert run(None, export, "--column", "Grade")[0] == with_marks(MOODLE.export, "5")
+
+
+def test_marks_that_moodle_would_skip_are_named(run, no_essay, tmp_path):
+    blank = with_marks(MOODLE.export)
+    run({ANN: no_essay}, blank)
+    type_in(tmp_path / "out", {"Ann Lee_4711": {"adjustment": "-7"}})
+    written, _, said = run(None, blank)
+    assert written == with_marks(MOODLE.export, "0")
+    assert listed(said, upload.ZERO) == ["Ann Lee_4711"]
+    for typed in ({"adjustment": "6"}, {"confirm": "yes"}):
+        type_in(tmp_path / "out", {"Ann Lee_4711": typed})
+        written, _, said = run(None, blank)
+    assert written == blank and listed(said, upload.TOO_HIGH) == ["Ann Lee_4711 (11 out of 10.00)"]

@@ -2,6 +2,7 @@
 
 `format-1/` and `format-2/` are the quiz, with one student's written marks typed in.
 `format-2-marked/` is the quiz as version 1.1.0 left it, with each kind of entry and of note.
+`format-3/` has each kind of entry and notice, and an older sheet that was typed in but not read.
 `format-1-platforms/` is what version 1.0.0 made of each download in `downloads.py`.
 """
 
@@ -69,6 +70,51 @@ def test_every_entry_in_format_2_is_kept_and_held_marks_stay_held(quiz, tmp_path
     page = (out / "feedback" / "lateli_101.html").read_text("utf-8")
     assert "Two days late; 잘했어요." in page and "Do not round." in page
     assert "data:image/png" in (out / "written.html").read_text("utf-8")
+
+
+def test_a_hold_of_format_2_is_released_only_by_confirming(quiz, tmp_path):
+    out = shutil.copytree(HERE / "format-2-marked", tmp_path / "out")
+    before = (out / "grades.csv").read_bytes()
+    assert grade(quiz, None, out)["changedcy_103"]["confirm"] == "held"
+    assert (out / "grades-before-upgrade.csv").read_bytes() == before
+    type_in(out, {"lateli_101": {"essay": "5"}, "changedcy_103": {"confirm": "yes"}})
+    assert grade(quiz, None, out)["changedcy_103"]["confirm"] == ""
+    (out / "grades.csv").write_bytes(before)  # it was open during the upgrade
+    rows = grade(quiz, None, out)
+    assert [name for name, row in rows.items() if row["confirm"]] == ["lateli_101"]
+    assert rows["lateli_101"]["essay"] == "5"
+
+
+def test_in_format_2_a_deleted_row_is_held_and_a_column_called_remove_removes_nobody(
+    quiz, tmp_path
+):
+    out = shutil.copytree(HERE / "format-2", tmp_path / "out")
+    header, ann, _ = (out / "grades.csv").read_text("utf-8").splitlines()
+    (out / "grades.csv").write_text(f"{header},Remove\n{ann},yes\n", "utf-8")
+    ann, bo = grade(quiz, None, out).values()
+    assert (ann["status"], ann["my remove"], bo["confirm"]) == ("graded", "yes", "held")
+
+
+def test_every_entry_in_format_3_is_kept(quiz, tmp_path):
+    out = shutil.copytree(HERE / "format-3", tmp_path / "out")
+    expected = {
+        "above": ("graded", "13", "", "", ""),
+        "changed": ("graded", "9", "held", "", ""),
+        "late": ("awaiting marks", "5", "", "", ""),
+        "overruled": ("graded", "7", "held", "", ""),
+        "plain": ("graded", "4.5", "", "'=잘했어요; well done.", "B2"),
+        "removed": ("removed", "5", "", "", ""),
+    }
+    columns = ("status", "score", "confirm", "comment", "Room")
+    for sheet, changes in [
+        ("grades.csv", {}),
+        ("left-open.csv", {"plain": ("graded", "4.5", "held", *expected["plain"][3:])}),
+    ]:
+        (out / "grades.csv").write_bytes((HERE / "format-3" / sheet).read_bytes())
+        rows = grade(quiz, None, out)
+        found = {name: tuple(row[each] for each in columns) for name, row in rows.items()}
+        assert found == expected | changes
+    assert "Do not round." in (out / "feedback" / "plain.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize("adds_up_first", [False, True])
