@@ -1,6 +1,7 @@
 """An assignment's source notebook, in nbgrader's layout, and the student copy made from it."""
 
 import copy
+import re
 import shutil
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,6 +17,7 @@ from cartlab_grader.notebooks.media import Medium, drop_unused_attachments, medi
 
 SOURCES = Path("homework", "source")
 STUDENT_COPIES = Path("chapters", "homework")
+HINT = re.compile(r"\s*<details><summary>Hint \d</summary>.*?</details>", re.DOTALL)
 
 # The steps of `nbgrader generate_assignment` that need no database.
 RELEASE_STEPS = (
@@ -42,6 +44,11 @@ class Cell:
         """Read a cell as a notebook file holds it."""
         name = cell.get("metadata", {}).get("nbgrader", {}).get("grade_id") or cell.get("id", "")
         return cls(str(name), "".join(cell["source"]), cell["cell_type"] == "code", media_of(cell))
+
+    @property
+    def without_hints(self) -> str:
+        """The text of a task as an instructor needs it."""
+        return HINT.sub("", self.source)
 
 
 def wording_of(notebook: NotebookNode) -> wordings.Release:

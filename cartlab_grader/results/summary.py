@@ -64,7 +64,7 @@ def section_named(assignment: Assignment, text: str, link: str, anchor: str) -> 
 
 def to_teach(assignment: Assignment, title: str) -> str:
     """Return the sections that a task's text links to, or else the assignment's chapters."""
-    texts = [cell.source for cell in assignment.cells if assignment.titles[cell.name] == title]
+    texts = [c.without_hints for c in assignment.cells if assignment.titles[c.name] == title]
     links = CHAPTER_LINK.findall("\n".join(texts)) or CHAPTER_LINK.findall(
         assignment.cells[0].source
     )

@@ -58,16 +58,31 @@ def test_the_last_cell_reports_that_every_coding_task_passes(assignment):
 
 def test_each_task_links_to_a_section_that_exists(assignment):
     """The class summary reads these links, to say which sections to teach again."""
-    for title in {each.title for each in assignment.questions if not each.written}:
+    for title in {each.title for each in assignment.questions}:
         own = (cell.source for cell in assignment.cells if assignment.titles[cell.name] == title)
         links = re.findall(r"\]\(\.\./(\d[\w-]*\.ipynb)#?([^)]*)\)", "\n".join(own))
         assert links, title
-        assert ', section "' in to_teach(assignment, title), title
+        is_written = any(each.written for each in assignment.questions if each.title == title)
+        assert is_written or ', section "' in to_teach(assignment, title), title
         for name, anchor in links:
             cells = nbformat.read(ROOT / "chapters" / name, as_version=4).cells
             text = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
             headings = re.findall(r"^#{2,3} (.*)", text, re.M)
             assert anchor in map(default_slugify, headings), (title, name, anchor)
+
+
+def test_each_answer_has_two_hints_and_the_first_links_to_the_book(assignment):
+    for title in {each.title for each in assignment.questions}:
+        cells = [cell for cell in assignment.cells if assignment.titles[cell.name] == title]
+        text = "\n".join(cell.source for cell in cells if cell.name not in assignment.blanks)
+        hints = re.findall(
+            r"<details><summary>Hint (\d)</summary>\n\n(.*?)\n\n</details>", text, re.S
+        )
+        n_answers = sum(cell.name in assignment.blanks for cell in cells)
+        assert [number for number, _ in hints] == ["1", "2"] * n_answers, title
+        assert all(".ipynb#" in hint for _, hint in hints[::2]), title
+        assert "```" not in "".join(hint for _, hint in hints), title
+        assert not any("<summary>Hint" in cell.without_hints for cell in cells)
 
 
 def test_checks_are_folded_on_the_site(assignment):
