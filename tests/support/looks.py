@@ -85,7 +85,9 @@ def serious(page, contrast=True):
     """Return each serious or critical finding of axe, with the first places where it is."""
     # An unfolded cell fades in. Its contrast is that of its final colours.
     page.evaluate("document.getAnimations().forEach(animation => animation.finish())")
-    options = {"resultTypes": ["violations"], "rules": {"color-contrast": {"enabled": contrast}}}
+    # The rule "region" is slow, and its findings are never more than moderate.
+    rules = {"color-contrast": {"enabled": contrast}, "region": {"enabled": False}}
+    options = {"resultTypes": ["violations"], "rules": rules}
     # To preload, axe would ask for the theme's imported style sheets at the wrong address.
     found = Axe().run(page, options=options | {"preload": False}).response["violations"]
     return {
