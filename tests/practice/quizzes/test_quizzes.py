@@ -113,7 +113,7 @@ def test_an_exam_is_spread_over_the_chapters():
 
 def test_the_command_writes_versions_of_chosen_chapters_and_their_key(tmp_path):
     def written(seed):
-        options = f"--seed {seed} --chapters 8,12 --versions 2 --questions 4"
+        options = f"--seed {seed} --chapters 5,12 --versions 2 --questions 4"
         main([*options.split(), "--out", str(tmp_path)])
         assert sorted(path.name for path in tmp_path.iterdir()) == FILES
         return [(tmp_path / name).read_text(encoding="utf-8") for name in FILES[1:]]
@@ -122,8 +122,8 @@ def test_the_command_writes_versions_of_chosen_chapters_and_their_key(tmp_path):
     assert [key, paper, xml] == written(7) and paper != written(8)[1]
     labels = [f"{version}{k}" for version in "AB" for k in range(1, 5)]
     assert re.findall(r"<h2>(\w+)", paper) == re.findall(r"<h2>(\w+)", key) == labels
-    assert set(re.findall(r"\(chapter (\d+)\)", key)) == {"8", "12"}
-    assert set(re.findall(r"/Chapter (\d+)/", xml)) == {"08", "12"}
+    assert set(re.findall(r"\(chapter (\d+)\)", key)) == {"5", "12"}
+    assert set(re.findall(r"/Chapter (\d+)/", xml)) == {"05", "12"}
     assert len(set(re.findall(r"</h2>(.*?)</article>", paper, re.DOTALL))) == 8
     assert "Known mistakes" in key and "Known mistakes" not in paper
     on_paper = re.findall(r"</h2>\n(.*?)\n<(?:ul class|p class)", paper, re.DOTALL)
