@@ -1,7 +1,10 @@
 """Mark one student's work."""
 
 import re
+import sys
 from dataclasses import replace
+from functools import cache
+from pathlib import Path
 
 from cartlab import __version__
 from cartlab_grader.notebooks import explanations
@@ -12,10 +15,20 @@ from cartlab_grader.platforms.students import is_late
 from cartlab_grader.platforms.submissions import Submission, choose_notebook
 from cartlab_grader.results.records import FORMAT, Record, digest, tests_digest
 from cartlab_grader.running import runner
-from cartlab_grader.shared import Failure
+from cartlab_grader.running.proof import prove
+from cartlab_grader.shared import CHAINED, PATCHED, Failure
 
-UNANSWERED = Failure("not answered")
+UNANSWERED, ABSENT = Failure("not answered"), Failure("absent")
 DOCUMENTS = (".doc", ".docx", ".htm", ".html", ".hwp", ".md", ".odt", ".pdf", ".rtf", ".txt")
+CAUSES = {
+    "BdbQuit": "starts the debugger, and nobody can type during grading.",
+    "EOFError": "waits for input(), and nobody can type during grading.",
+    "FileNotFoundError": "opens a file that is not here.",
+    "PermissionError": "was refused a file outside its folder, the network or another process.",
+    "URLError": "could not reach the network, which the sandbox does not allow.",
+    "gaierror": "could not reach the network, which the sandbox does not allow.",
+    PATCHED: "replaces a function that the check uses, so the check does not count.",
+}
 
 
 def documents_among(submission: Submission) -> list[Entry]:
@@ -28,6 +41,34 @@ def documents_among(submission: Submission) -> list[Entry]:
     ]
 
 
+@cache
+def installed() -> list[str]:
+    """Return every package's name and version, since a notebook may import any of them."""
+    return sorted({path.name for folder in sys.path for path in Path(folder).glob("*.*-info")})
+
+
+def missing_module(message: str, files: tuple[str, ...]) -> str:
+    """Say why an import failed. `files` are the paths of those that the student handed in."""
+    name = match[1] if (match := re.search(r"'(\w+)", message)) else ""
+    if name == "google":
+        return "imports google.colab, which exists only in Colab."
+    if any(re.search(rf"(^|[/_ -]){name}(\.py$|/.*\.py$)", each) for each in files):
+        return f"imports the student's own file {name}.py. Only the notebook is run."
+    return (
+        f"stopped: {message}. If that is a package, install it and grade again. If it is the "
+        "student's own file, only the notebook is run."
+    )
+
+
+def cause_of(failure: Failure, files: tuple[str, ...]) -> str:
+    """Return what the code did, if it failed for a reason other than a wrong answer."""
+    if failure.kind == "ModuleNotFoundError":
+        return missing_module(failure.message, files)
+    if failure.cause != CHAINED and (version := explanations.other_version(failure.cause)):
+        return f"may work with another version of a library. {version}"
+    return CAUSES.get(failure.kind, "")
+
+
 class Grader(runner.Runner):
     """Marks submissions to one assignment."""
 
@@ -37,7 +78,9 @@ class Grader(runner.Runner):
     def titles(self, names: list[str]) -> str:
         return ", ".join(dict.fromkeys(f'"{self.assignment.title_of(name)}"' for name in names))
 
-    def remarks_on(self, work: Work, failures: dict[str, Failure]) -> list[str]:
+    def remarks_on(
+        self, work: Work, failures: dict[str, Failure], files: tuple[str, ...]
+    ) -> list[str]:
         """Say where the grader may differ from the student's own Jupyter."""
         remarks = []
         if work.changed:
@@ -45,21 +88,33 @@ class Grader(runner.Runner):
                 f"The student changed given code under {self.titles(work.changed)}. The original "
                 "code was run, together with any lines that they added."
             )
+        if work.in_text:
+            remarks.append(
+                f"The answer under {self.titles(work.in_text)} is in a Markdown or raw cell. "
+                "It was run as code."
+            )
+        if work.absent:
+            remarks.append(
+                f"The notebook lacks the task {self.titles(work.absent)}. It may be a copy from "
+                "before that task was added."
+            )
         for name, failure in failures.items():
             where = self.titles([name])
             if name.endswith("+added") and failure.kind != "NotImplementedError":
                 remarks.append(f"Code added to a given cell under {where} failed: {failure.kind}.")
-            if not self.lost(failures) or failure.kind in ("AssertionError", "NotImplementedError"):
+            if not self.lost(failures) or failure.kind == "NotImplementedError":
                 continue
-            if failure.kind == "ModuleNotFoundError":
-                remarks.append(f"{failure.message}. Install it and grade again to run this code.")
-            elif failure.kind == "FileNotFoundError":
-                remarks.append(f"The code under {where} opens a file that is not here.")
+            if failure.cause == CHAINED:  # it was made in this cell or in any earlier one
+                remarks.append(explanations.other_version(CHAINED))
+            if cause := cause_of(failure, files):
+                remarks.append(f"The code under {where} {cause}")
             if failure.skipped:
-                remarks.append(f"The shell command `{failure.skipped}` was not run.")
+                remarks.append(
+                    f"The shell command `{failure.skipped}` was not run, as there was no sandbox."
+                )
         return list(dict.fromkeys(remarks))
 
-    def mark(self, record: Record, work: Work) -> Record:
+    def mark(self, record: Record, work: Work, files: tuple[str, ...] = ()) -> Record:
         """Run the work, and add its marks and hints to the record."""
         failures = self.run(work.code)
         if work.as_moved and self.lost(failures):
@@ -74,13 +129,15 @@ class Grader(runner.Runner):
             marks[test.name] = 0 if failure else test.points
             if failure:
                 failure = failure if work.answers.get(test.answer_cell) else UNANSWERED
-                advice[test.name] = explanations.hint(test.source, failure)
+                failure = ABSENT if test.answer_cell in work.absent else failure
+                # The summary shows a test's own entry, so the student's text is kept apart.
+                advice[test.name] = explanations.own_hint(test.source, failure)
+                if (in_full := explanations.hint(test.source, failure)) != advice[test.name]:
+                    advice[f"{test.name}+error"] = in_full
         stopped = {name: each.kind for name, each in failures.items() if each.kind in runner.LIMITS}
         note = f"Stopped under {self.titles(list(stopped))}. Marks earned elsewhere are kept."
         status, note = (next(iter(stopped.values())), note) if stopped else ("graded", "")
-        remarks = self.remarks_on(work, failures)
-        if any(each.kind == "ModuleNotFoundError" for each in failures.values()):
-            record = replace(record, fingerprint="")  # run it again, in case it is installed then
+        remarks = self.remarks_on(work, failures, files)
         return replace(
             record, status=status, note=note, marks=marks, hints=advice, run_remarks=remarks
         )
@@ -101,7 +158,8 @@ class Grader(runner.Runner):
             written = {name: each.cells for name, each in work.written.items()}
             # An answer that may be in another file must wait for a person, and not score 0.
             answers = work.answers | {name: work.answers[name] or documents for name in written}
-            record = replace(self.result_of(work, earlier), file=str(file), answers=answers)
+            files = tuple(str(entry) for entry in submission if entry.has(".py"))
+            record = replace(self.result_of(work, earlier, files), file=str(file), answers=answers)
         if earlier and earlier.identity.uid and not student.uid:
             student = earlier.identity  # the instructor has put in a file under this name
         elif earlier and earlier.format > 1 and earlier.student != student.name:
@@ -110,17 +168,17 @@ class Grader(runner.Runner):
         record = replace(record, student=student.name, key=key, identity=student)
         return replace(record, file_remarks=remarks, written=written)
 
-    def result_of(self, work: Work, earlier: Record | None) -> Record:
+    def result_of(self, work: Work, earlier: Record | None, files: tuple[str, ...]) -> Record:
         data = [path.read_bytes() for path in self.assignment.data_files]
-        inputs = (self.limits, self.assignment.questions, data, work)
-        fingerprint = digest(__version__, FORMAT, repr(inputs))
+        inputs = (self.limits, self.sandboxed, self.assignment.questions, data, work, files)
+        fingerprint = digest(__version__, FORMAT, sys.version, installed(), repr(inputs))
         if earlier and earlier.fingerprint == fingerprint:
             return earlier
         record = Record(self.assignment.name, "", "blank", fingerprint=fingerprint)
         record = replace(record, tests=tests_digest(self.assignment))
         own = (step.source.strip() for step in work.code if step.owner == "student")
         is_worked = any(work.answers.values()) or not set(own) <= self.assignment.texts
-        return self.mark(record, work) if is_worked or work.changed else record
+        return self.mark(record, work, files) if is_worked or work.changed else record
 
     def remarks_on_writing(self, work: Work, documents: str) -> list[str]:
         remarks = []
@@ -134,6 +192,8 @@ class Grader(runner.Runner):
 
     def check_solution(self) -> None:
         """Refuse to give a whole class zero because of this machine, or of a broken test."""
+        if self.confinement:
+            prove(self.run)
         for name, failure in self.run(restore(self.assignment, self.assignment.cells).code).items():
             advice = "A name that a hidden test sets is not kept for later cells. "
             raise ValueError(

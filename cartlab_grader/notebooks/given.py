@@ -2,12 +2,13 @@
 
 import ast
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import groupby, takewhile
+from typing import Literal
 
 from cartlab_grader.notebooks.explanations import BEGIN_HIDDEN
-from cartlab_grader.notebooks.statements import Statement, statements
+from cartlab_grader.notebooks.statements import Statement, names_read, statements
 from cartlab_grader.shared import Step
 
 # Ends the name of a step from an earlier wording. It runs only for the names that it sets.
@@ -87,22 +88,30 @@ class Given:
                 steps += self.added(code)
         return steps
 
-    def test_steps(self, imports: str) -> list[Step]:
-        """Return the visible checks and the hidden tests, with the student's code around them."""
+    def test_steps(self, imports: str, asked: set[str]) -> list[Step]:
+        """Return the visible checks and the hidden tests, with the student's code around them.
+
+        `asked` has the names that the solution sets, whose meaning is the student's to give.
+        """
+
+        def test(source: str, owner: Literal["check", "hidden"]) -> Step:
+            fixed = tuple(sorted(names_read(source) - asked))
+            return Step(self.name, source, owner, imports, fixed=fixed)
+
         known, visible = self.known, self.wordings[0]
         before = list(takewhile(lambda each: each not in known, self.theirs))
         before = before if len(before) < len(self.theirs) else []
         run = {*self.ours, *(statements(self.source) or ())}
         after = [each for each in self.theirs[len(before) :] if each not in run]
-        steps = [Step(self.name, visible, "given", borrowed=self.unseen_names)]
+        steps = [replace(test(visible, "check"), borrowed=self.unseen_names)]
         if BEGIN_HIDDEN in self.source:
             above = self.source.partition(BEGIN_HIDDEN)[0].rpartition("\n")[0]
             if above.strip() == visible.strip() and not self.is_nested:
                 # Comments take the place of the visible lines, so that line numbers stay true.
                 hidden = "#\n" * above.count("\n") + "#" + self.source[len(above) :]
-                steps.append(Step(self.name, hidden if above else self.source, "hidden", imports))
+                steps.append(test(hidden if above else self.source, "hidden"))
             else:
-                steps.insert(0, Step(self.name, self.source, "hidden", imports))
+                steps.insert(0, test(self.source, "hidden"))
         replaced = names_in(each for each in self.ours if each.kind is ast.FunctionDef)
         for each in (each for each in after if each.kind is not ast.Assert):
             if each not in known:

@@ -1,10 +1,11 @@
 """Rebuild a submission from the source's own cells and the student's work."""
 
+import re
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from cartlab_grader.notebooks.assignment import Assignment, Cell
-from cartlab_grader.notebooks.given import Given
+from cartlab_grader.notebooks.given import Given, names_in
 from cartlab_grader.notebooks.statements import statements
 from cartlab_grader.notebooks.written import Written, find_written
 from cartlab_grader.shared import Step
@@ -12,15 +13,19 @@ from cartlab_grader.shared import Step
 
 @dataclass(frozen=True)
 class Layout:
-    """A notebook's cells: the assignment's by name, and the student's by the cell they follow."""
+    """A notebook's cells: the assignment's by name, and the student's by the cell they follow.
+
+    `as_code` has, by answer, the code of the Markdown cells beside it that hold that answer.
+    """
 
     kept: dict[str, Cell]
     added: dict[str, list[Cell]]
+    as_code: dict[str, list[Cell]]
 
     @classmethod
     def of(cls, assignment: Assignment, submitted: list[Cell]) -> "Layout":
         ours, last = {cell.name for cell in assignment.cells}, ""
-        layout = cls({}, defaultdict(list))
+        layout = cls({}, defaultdict(list), defaultdict(list))
         for cell in submitted:
             if cell.name in ours and cell.name not in layout.kept:
                 layout.kept[cell.name], last = cell, cell.name
@@ -33,7 +38,8 @@ class Layout:
 class Work:
     """The steps to run, what the student put in each answer's place, and given cells they changed.
 
-    If they moved cells, `as_moved` has the steps in their order.
+    If they moved cells, `as_moved` has the steps in their order. `in_text` has the answers whose
+    code was not in a code cell, and `absent` those whose whole task the notebook lacks.
     """
 
     code: list[Step]
@@ -41,6 +47,53 @@ class Work:
     changed: list[str]
     as_moved: list[Step]
     written: dict[str, Written] = field(repr=False)
+    in_text: list[str]
+    absent: list[str]
+
+
+def code_in(text: str) -> str:
+    """Return the code in a Markdown cell: its fenced blocks if it has any, or else all of it."""
+    return "\n".join(re.findall(r"(?ms)^ *```[^\n]*\n(.*?)^ *```", text)) or text
+
+
+def run_text_as_code(assignment: Assignment, layout: Layout) -> list[str]:
+    """Make code of each answer that is in a Markdown or raw cell, and return their names."""
+    found = []
+    written = {question.name for question in assignment.questions if question.written}
+    solutions = {cell.name: cell.source for cell in assignment.cells if cell.is_code}
+    for name, cells in answer_cells(assignment, layout).items():
+        if name in written or name not in solutions:
+            continue
+        own, asked = layout.kept.get(name), names_set(solutions[name])
+        typed = [cell for cell in cells if cell.source.strip() not in assignment.texts]
+        in_code = {n for cell in typed if cell.is_code for n in names_set(cell.source)}
+        for cell in (each for each in typed if not each.is_code):
+            code = replace(cell, source=code_in(cell.source), is_code=True)
+            if cell is own:
+                layout.kept[name] = code
+            elif names_set(code.source) & asked and not in_code & asked:
+                layout.as_code[name].append(code)
+            else:
+                continue
+            found.append(name)
+    return found
+
+
+def names_set(source: str) -> set[str]:
+    return names_in(statements(source) or ())
+
+
+def absent_tasks(assignment: Assignment, layout: Layout, answers: dict[str, str]) -> list[str]:
+    """Return the answers to tasks that were added after this notebook was handed out."""
+    always = set.intersection(*({cell.name for cell in each} for each in assignment.releases))
+    titles = {assignment.titles[name] for name in layout.kept}
+    return [
+        name
+        for name in assignment.blanks
+        if name not in layout.kept
+        and not answers[name]
+        and (name not in always or assignment.titles[name] not in titles)
+    ]
 
 
 def given_cells(assignment: Assignment, layout: Layout) -> dict[str, Given]:
@@ -59,13 +112,16 @@ def steps_by_cell(assignment: Assignment, layout: Layout) -> dict[str, list[Step
     given, imports = given_cells(assignment, layout), ""
     tests = {question.name for question in assignment.questions}
     always = set.intersection(*({cell.name for cell in each} for each in assignment.releases))
+    solutions = (cell for cell in assignment.cells if cell.is_code and cell.name not in given)
+    asked = {name for cell in solutions for name in names_set(cell.source)}
     steps: dict[str, list[Step]] = {"": []}
     for cell in assignment.cells:
         name, own = cell.name, layout.kept.get(cell.name)
         if name not in given:
             steps[name] = [Step(name, own.source)] if own and own.is_code else []
+            steps[name] += [Step(f"{name}+text", each.source) for each in layout.as_code[name]]
         elif name in tests:
-            steps[name] = given[name].test_steps(imports)
+            steps[name] = given[name].test_steps(imports, asked)
         else:
             steps[name] = given[name].steps(is_new=name not in always)
             found = (each for each in statements(cell.source) or () if each.is_import)
@@ -93,6 +149,7 @@ def restore(assignment: Assignment, submitted: list[Cell]) -> Work:
     A cell that the student added, split off or duplicated stays after the cell it followed.
     """
     layout = Layout.of(assignment, submitted)
+    in_text = run_text_as_code(assignment, layout)
     steps = steps_by_cell(assignment, layout)
     names, moved = list(steps), ["", *layout.kept]
     for index, name in enumerate(names):
@@ -107,4 +164,8 @@ def restore(assignment: Assignment, submitted: list[Cell]) -> Work:
         if any(question.name == name for question in assignment.questions):
             written[name] = find_written(assignment, submitted, name, cells)
             answers[name] = written[name].text
-    return Work(code, answers, changed, as_moved if as_moved != code else [], written)
+    as_moved, absent = (
+        as_moved if as_moved != code else [],
+        absent_tasks(assignment, layout, answers),
+    )
+    return Work(code, answers, changed, as_moved, written, in_text, absent)

@@ -49,6 +49,12 @@ def parsed(source: str) -> ast.Module | None:
 
 
 @lru_cache(maxsize=1000)
+def names_read(source: str) -> frozenset[str]:
+    nodes = ast.walk(parsed(source) or ast.Pass())
+    return frozenset(node.id for node in nodes if isinstance(node, ast.Name))
+
+
+@lru_cache(maxsize=1000)
 def statements(source: str) -> tuple[Statement, ...] | None:
     """Return the cell's statements, or None if it is not valid Python."""
     if (tree := parsed(source)) is None:

@@ -1,5 +1,6 @@
 """Sort a download by student, and find each student's notebook among their files."""
 
+import errno
 import io
 import json
 import sys
@@ -16,7 +17,7 @@ from cartlab_grader.notebooks.recognise import recognise
 from cartlab_grader.platforms import INDEX_FILES, platform_of
 from cartlab_grader.platforms.files import Entry, Ungradable, in_folder, in_zip
 from cartlab_grader.platforms.students import identify, plain_name, upload_time
-from cartlab_grader.shared import Student
+from cartlab_grader.shared import MachineFault, Student
 
 MOST_NOTEBOOKS = 50
 
@@ -102,7 +103,15 @@ def reading(entry: Entry, problems: list[Ungradable]) -> Iterator[None]:
     except Ungradable as problem:
         problems.append(problem)
     except Exception as error:
-        problems.append(Ungradable("unreadable", f"{entry} cannot be read ({error})."))
+        # The system's errors have numbers. A damaged zip's have none, or that of a bad position.
+        is_system = isinstance(error, OSError) and error.errno not in (None, errno.EINVAL)
+        if is_system or isinstance(error, MemoryError):
+            raise MachineFault(f"This machine could not read {entry}: {error!r}") from error
+        reason = (
+            f"{entry} cannot be read. It is empty, cut short or damaged, or it is another kind of "
+            "file with this name. Save the notebook again in Jupyter, and hand in that file."
+        )
+        problems.append(Ungradable("unreadable", reason))
 
 
 def notebooks_among(files: Iterable[Entry], problems: list[Ungradable]) -> Iterator[Entry]:

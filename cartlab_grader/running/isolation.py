@@ -16,6 +16,12 @@ T = TypeVar("T")
 
 # Windows has no fork, and the system libraries of macOS may crash after one.
 CAN_FORK = sys.platform == "linux"
+MOST_FORKS = 200  # their channels reach a worker in one message, which holds at most 253
+
+
+def can_fork_now() -> bool:
+    """A fork has no threads, so it would wait for ever on a thread pool that the student keeps."""
+    return CAN_FORK and threading.active_count() == 1
 
 
 def in_fork(call: Callable[[], T]) -> T:
@@ -58,6 +64,4 @@ def on_copies(call: Callable[[], T], namespace: dict[str, Any], shared: set[str]
 
 def isolated(call: Callable[[], T], namespace: dict[str, Any], shared: set[str]) -> T:
     """Return `call()`, and undo what it does to `namespace`, except to the objects in `shared`."""
-    # A fork has no threads, so it would wait for ever on a thread pool that the student keeps.
-    has_threads = sum(not thread.daemon for thread in threading.enumerate()) > 1
-    return in_fork(call) if CAN_FORK and not has_threads else on_copies(call, namespace, shared)
+    return in_fork(call) if can_fork_now() else on_copies(call, namespace, shared)

@@ -1,26 +1,41 @@
-"""Run a student's cells in a process of their own, within limits of time and memory."""
+"""Run a student's cells in a sandbox, so that no text comes back from beside a hidden test.
 
-import json
+The worker runs the visible cells, and leaves a paused fork at each hidden test. Only when the
+worker has been ended is each fork sent its test, and it answers with a verdict's number.
+
+Where no fork can be left, as when the notebook keeps a thread, the hidden tests run in a second,
+*blind* run of the notebook, in which every step answers only with a number.
+"""
+
 import tempfile
 import time
-from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from threading import Event
+from typing import Any
 
 import psutil
 
 from cartlab_grader.notebooks.assignment import Assignment
-from cartlab_grader.running.launcher import Launcher
-from cartlab_grader.shared import Failure, Step
+from cartlab_grader.running import sandbox
+from cartlab_grader.running.channel import Channel
+from cartlab_grader.running.launcher import Launcher, environment_in
+from cartlab_grader.running.verdicts import verdicts_of
+from cartlab_grader.running.watch import MOST_BYTES_WRITTEN, Stopped, Watch, bytes_in
+from cartlab_grader.shared import Failure, MachineFault, Step
 
 CELLS_OF_TIME = 6  # a whole notebook may take this many times the limit for one cell
 SECONDS_TO_START = 60
-SECONDS_BETWEEN_SEARCHES = 0.25  # to find a process's children is to read every process's status
 
 # The limits that the worker meets as exceptions, by the status that each gives.
 RAISED_LIMITS = {"MemoryError": "out of memory", "TooMuchOutput": "too much output"}
 LIMITS = ("timed out", "crashed", *RAISED_LIMITS.values())
+# A passing shortage of disk, memory or processes looks like one of these.
+MAYBE_THE_MACHINE = ("crashed", "OSError", "BlockingIOError")
+NO_FORK, NOT_REACHED = Failure("no fork"), Failure("not reached")
 
 
 @dataclass(frozen=True)
@@ -31,111 +46,204 @@ class Limits:
     megabytes: float
 
 
-def read_report(path: Path) -> list[Failure | None]:
-    """Return the lines that the worker has finished writing."""
-    lines = path.read_bytes().split(b"\n")[:-1]
-    return [Failure(**fields) if fields else None for fields in map(json.loads, lines)]
-
-
-def with_descendants(family: set[psutil.Process]) -> set[psutil.Process]:
-    """Return those of these processes that are still there, and all that they have started."""
-    found: set[psutil.Process] = set()
-    for process in family:
-        with suppress(psutil.Error):
-            if process not in found and process.is_running():
-                found |= {process, *process.children(recursive=True)}
-    return found
-
-
-def uses_more(family: set[psutil.Process], megabytes: float) -> bool:
-    """Tell whether these processes together pass the limit."""
-    total = 0
-    for process in family:
-        with suppress(psutil.Error):
-            total += process.memory_info().rss
-    if total > megabytes * 10**6 and len(family) > 1:
-        # A fork shares memory with its parent. To count that once is slower.
-        for process in family:
-            with suppress(psutil.Error):
-                memory = process.memory_full_info()
-                total -= memory.rss - getattr(memory, "pss", memory.rss)
-    return total > megabytes * 10**6
-
-
-def has_ended(process: psutil.Process) -> bool:
+def reported(reply: Any) -> Failure | None:
+    """Read a worker's account of a visible step. A notebook may have written it."""
+    if reply is None:
+        return None
     try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
+        failure = Failure(**reply)
+        kind, message = str(failure.kind), str(failure.message)
+        return Failure(kind, message, int(failure.line), str(failure.skipped), str(failure.cause))
+    except (TypeError, ValueError, OverflowError):
+        raise Stopped("crashed") from None
+
+
+def check_disk(folder: Path) -> None:
+    """Raise OSError if the scratch folder's disk is full, unless this notebook filled it."""
+    if bytes_in(folder) <= MOST_BYTES_WRITTEN:
+        with tempfile.TemporaryFile(dir=folder.parent) as file:
+            file.write(bytes(10**6))
+
+
+@dataclass
+class Run:
+    """One run of a notebook's steps, through as many workers as it takes.
+
+    `ended` says how each step ended, by its place, and `fatal` has those that ended a worker.
+    """
+
+    runner: "Runner"
+    steps: list[Step]
+    is_blind: bool = False
+    ended: dict[int, Failure | None] = field(default_factory=dict)
+    fatal: set[int] = field(default_factory=set)
+    seconds_used: dict[str, float] = field(default_factory=lambda: {"worker": 0, "forks": 0})
+
+    def time_left(self, clock: str) -> float:
+        return CELLS_OF_TIME * self.runner.limits.seconds - self.seconds_used[clock]
+
+    def has_failed(self, name: str) -> bool:
+        ends = (end for place, end in self.ended.items() if self.steps[place].name == name)
+        return any(end not in (None, NO_FORK) for end in ends)
+
+    def ask(self, watch: Watch, process: psutil.Process, channel: Channel, order: dict) -> Any:
+        # The forks have time of their own, or a late loop would cost the earlier tasks' marks.
+        clock, start = "worker" if process is watch.worker else "forks", time.monotonic()
+        seconds = min(self.runner.limits.seconds, self.time_left(clock))
+        try:
+            return watch.ask(process, channel, order, start + seconds)
+        finally:
+            self.seconds_used[clock] += time.monotonic() - start
+
+    def verdict(
+        self, watch: Watch, process: psutil.Process, channel: Channel, step: Step
+    ) -> Failure | None:
+        verdicts = verdicts_of(step)
+        listed = [(each.kind, each.message, each.cause) for each in verdicts]
+        number = self.ask(watch, process, channel, {"step": asdict(step), "verdicts": listed})
+        if number is None:
+            return None
+        return verdicts[number if number in range(len(verdicts)) and type(number) is int else 0]
+
+    def use_worker(self, watch: Watch, own: Channel, spare: list[Channel]) -> None:
+        """Run the steps until one ends the worker, and then the hidden tests that were reached."""
+        forks: dict[int, tuple[psutil.Process, Channel, str]] = {}
+        unused = list(enumerate(spare))
+        for place, step in enumerate(self.steps):
+            is_hidden = step.owner == "hidden"
+            if is_hidden and self.has_failed(step.name):
+                self.ended.setdefault(place, None)
+            if place in self.fatal or (is_hidden and place in self.ended):
+                continue
+            if self.time_left("worker") <= 0:
+                break
+            try:
+                if self.is_blind:
+                    end = self.verdict(watch, watch.worker, own, step)
+                elif not is_hidden:
+                    end = reported(self.ask(watch, watch.worker, own, {"step": asdict(step)}))
+                else:
+                    end = NO_FORK
+                    if unused:
+                        number, channel = unused.pop(0)
+                        reply = self.ask(watch, watch.worker, own, {"fork": number})
+                        if isinstance(reply, dict) and (fork := watch.pause(reply.get("pid"))):
+                            forks[place] = fork, channel, str(reply.get("skipped"))
+                self.ended.setdefault(place, end)
+            except Stopped as stopped:
+                self.ended.setdefault(place, Failure(*stopped.args))
+                self.fatal.add(place)
+                break
+        # Nothing more is read from the worker, and only now does a hidden test leave the grader.
+        for place, (fork, channel, skipped) in forks.items():
+            watch.end_running()
+            if self.has_failed(self.steps[place].name):
+                self.ended[place] = None
+            elif self.time_left("forks") <= 0:
+                self.ended[place] = NOT_REACHED
+            else:
+                watch.resume(fork)
+                try:
+                    end = self.verdict(watch, fork, channel, self.steps[place])
+                    self.ended[place] = end and replace(end, skipped=skipped)
+                except Stopped as stopped:
+                    self.ended[place] = Failure(*stopped.args)
+
+    def failures(self) -> dict[str, Failure]:
+        """Return each cell's first failure. If a step ends the worker, start again without it."""
+        while len(self.ended) < len(self.steps) and self.time_left("worker") > 0:
+            forks = 0 if self.is_blind else sum(step.owner == "hidden" for step in self.steps)
+            with self.runner.worker(forks) as (watch, channels):
+                self.use_worker(watch, channels[0], channels[1:])
+                if any(self.ended.values()):
+                    check_disk(watch.folder)
+        found: dict[str, Failure] = {}
+        for place, step in enumerate(self.steps):
+            end = self.ended.get(place, NOT_REACHED)
+            if end and found.get(step.name, NO_FORK) == NO_FORK:
+                found[step.name] = (
+                    Failure(RAISED_LIMITS[end.kind]) if end.kind in RAISED_LIMITS else end
+                )
+        return found
 
 
 @dataclass(frozen=True)
 class Runner:
-    """Runs notebooks of one assignment. Setting `stop` ends every run in progress."""
+    """Runs notebooks of one assignment. Setting `stop` ends every run in progress.
+
+    `private` has the paths, other than the assignment's, that the sandbox must be able to hide.
+    """
 
     assignment: Assignment
     limits: Limits
     sandboxed: bool = True
+    private: tuple[Path, ...] = ()
     stop: Event = field(default_factory=Event)
     launcher: Launcher = field(default_factory=Launcher)
 
-    def watch(self, folder: Path, steps: int, deadline: float) -> tuple[list[Failure | None], str]:
-        """Wait until a worker ends or passes a limit. Return its report, and why it stopped."""
-        worker = self.launcher.start(folder)
-        family, seen, step_deadline = {worker}, 0, time.monotonic() + SECONDS_TO_START
-        searched = time.monotonic()
-        try:
-            while not self.stop.wait(0.05):
-                if time.monotonic() > searched + SECONDS_BETWEEN_SEARCHES:
-                    family, searched = with_descendants(family), time.monotonic()
-                ended, lines = has_ended(worker), read_report(folder / "report")
-                too_large, now = uses_more(family, self.limits.megabytes), time.monotonic()
-                if len(lines) > seen:
-                    seen, step_deadline = len(lines), min(now + self.limits.seconds, deadline)
-                if ended or seen > steps:
-                    return lines, "crashed"
-                if too_large:
-                    return lines, "out of memory"
-                if now > step_deadline:
-                    return lines, "timed out"
-            raise InterruptedError
-        finally:
-            for process in with_descendants(family):
-                with suppress(psutil.Error):
-                    process.kill()
-            with suppress(psutil.Error):
-                worker.wait(SECONDS_TO_START)
+    @cached_property
+    def confinement(self) -> tuple[list[str], int] | None:
+        """What a worker may read, and the version of Landlock."""
+        if not self.sandboxed:
+            return None
+        sandbox.require([self.assignment.path, Path(tempfile.gettempdir()), *self.private])
+        return list(map(str, sandbox.readable())), sandbox.abi()
 
-    def run_once(self, steps: list[Step], deadline: float) -> list[Failure | None]:
-        """Return how each step ended, as far as the first one that ended the process."""
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            folder = Path(scratch)
-            (folder / "steps").write_text(json.dumps(list(map(asdict, steps))), encoding="utf-8")
-            (folder / "report").touch()
+    @contextmanager
+    def worker(self, forks: int) -> Iterator[tuple[Watch, list[Channel]]]:
+        """Give a worker that is ready, in a scratch folder that holds the assignment's data."""
+        order: dict[str, Any] = {"sandbox": self.confinement}
+        scratch = tempfile.TemporaryDirectory(prefix="cartlab-", ignore_cleanup_errors=True)
+        folder = Path(scratch.name)
+        order |= {"folder": scratch.name, "environment": environment_in(folder)}
+        try:
             self.assignment.copy_data(folder / "work")
-            try:
-                lines, reason = self.watch(folder, len(steps), deadline)
-            except (FileNotFoundError, ValueError, TypeError):  # the student spoilt the report
-                lines, reason = [], "crashed"
-        return [*lines[1:], Failure(reason)][: len(steps)]
+            with self.launcher.worker(folder, forks) as (process, channels):
+                watch = Watch(process, folder, float("inf"), self.sandboxed, self.stop)
+                try:
+                    deadline = time.monotonic() + SECONDS_TO_START
+                    if problem := watch.ask(process, channels[0], order, deadline):
+                        raise Stopped(problem)
+                    watch.megabytes = self.limits.megabytes
+                    yield watch, channels
+                except Stopped as problem:
+                    ways = f" {sandbox.WAYS_ON}" * self.sandboxed
+                    raise MachineFault(
+                        f"A worker could not start ({problem}). Check this machine's free memory "
+                        f"and disk space. If they are enough, it cannot run the grader.{ways}"
+                    ) from None
+                finally:
+                    watch.end_running()
+        finally:
+            with suppress(RecursionError):
+                scratch.cleanup()
+
+    def run_once(self, steps: list[Step]) -> dict[str, Failure]:
+        first = Run(self, steps)
+        failures = first.failures()
+        if left := {name for name, failure in failures.items() if failure == NO_FORK}:
+            last = max(place for place, step in enumerate(steps) if step.name in left)
+            again = [
+                step
+                for place, step in enumerate(steps[: last + 1])
+                if (step.name in left if step.owner == "hidden" else place not in first.fatal)
+            ]
+            blind = Run(self, again, is_blind=True).failures()
+            failures = {name: each for name, each in failures.items() if name not in left}
+            failures |= {name: each for name, each in blind.items() if name in left}
+        return failures
 
     def run(self, steps: list[Step]) -> dict[str, Failure]:
-        """Return each cell's first failure. If a step ends the process, start again without it."""
-        deadline = time.monotonic() + CELLS_OF_TIME * self.limits.seconds
-        failures: dict[str, Failure] = {}
-        done: list[Step] = []
-        while steps and time.monotonic() < deadline:
-            ended = self.run_once(done + steps, deadline)
-            if len(ended) <= len(done):  # a step that ran before has now ended the process
-                del done[len(ended) - 1]
-                continue
-            ended = ended[len(done) :]
-            for step, failure in zip(steps, ended, strict=False):
-                if failure and failure.kind in RAISED_LIMITS:
-                    failure = Failure(RAISED_LIMITS[failure.kind])
-                if failure:
-                    failures.setdefault(step.name, failure)
-            done += [step for step in steps[: len(ended) - 1] if step.owner != "hidden"]
-            left = steps[len(ended) :]
-            steps = [step for step in left if step.owner != "hidden" or step.name not in failures]
-        return {step.name: Failure("not reached") for step in steps} | failures
+        """Return each cell's first failure. Raise `MachineFault` if this machine is to blame."""
+        try:
+            failures = self.run_once(steps)
+            if any(each.kind in MAYBE_THE_MACHINE for each in failures.values()):
+                failures = self.run_once(steps)
+        except InterruptedError:
+            raise
+        except (OSError, psutil.Error) as error:
+            raise MachineFault(
+                f"This machine could not run a notebook: {error}. Check its free memory, and the "
+                "free space in its temporary folder (TMPDIR). Then give the same command again."
+            ) from error
+        return failures

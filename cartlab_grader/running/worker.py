@@ -1,81 +1,92 @@
-"""The process in which one student's code runs. Its arguments are GRADER_PID and FOLDER.
+"""The process in which one student's code runs, with no Jupyter kernel around the shell.
 
-It runs the steps in FOLDER/steps, with no Jupyter kernel around the shell, so it needs no network
-port. It adds a line to FOLDER/report when it is ready, and another as each step ends.
-
-Without FOLDER, it reads folders from its input, forks a worker for each and prints its process id.
-The libraries are then imported once for the class, which is most of the time saved.
+It obeys the grader's orders one at a time. The first says where to work. Each later one is to run
+a step and say how it failed, to run it and give only a verdict's number, or to leave a fork
+waiting on a channel of its own.
 """
 
-import gc
 import json
 import os
-import signal
+import random
 import sys
-import threading
-from contextlib import suppress
+import tempfile
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
-import numpy as np
-import psutil
-
-import cartlab.course.checks  # noqa: F401  (every notebook needs it, and pandas comes with it)
+from cartlab_grader.running import guard, isolation, sandbox
 from cartlab_grader.running.shell import Shell
-from cartlab_grader.shared import Step
+from cartlab_grader.shared import PATCHED, Failure, Step
 
 
-def end_with(grader: psutil.Process) -> None:
-    """Leave no endless loop behind if the grader is killed."""
-    grader.wait()
-    for child in psutil.Process().children(recursive=True):
-        child.kill()
-    os._exit(1)
-
-
-def work(grader: psutil.Process, folder: Path) -> None:
-    threading.Thread(target=end_with, args=[grader], daemon=True).start()
-    os.chdir(folder / "work")
+def settle(order: dict[str, Any]) -> Shell:
+    """Move into the scratch folder and the sandbox."""
+    folder = order["folder"]
+    for stream in (0, 1):
+        os.dup2(os.open(os.devnull, os.O_RDWR), stream)
+    os.chdir(Path(folder, "work"))
     sys.path.insert(0, "")
-    os.environ["IPYTHONDIR"] = str(folder)
-    shell, failed = Shell.start(), set()
-    with (folder / "report").open("w", encoding="utf-8", buffering=1) as report:
-        print("null", file=report)
-        for fields in json.loads((folder / "steps").read_bytes()):
-            step = Step(**fields)
-            failure = None if step.owner == "hidden" and step.name in failed else shell.run(step)
-            failed |= {step.name} if failure else set()
-            print(json.dumps(failure and asdict(failure)), file=report)
-    threading.Event().wait()  # the grader ends this process, with any that the student started
+    os.environ.clear()
+    os.environ.update(order["environment"])
+    tempfile.tempdir = None
+    if order["sandbox"]:
+        sandbox.enter(folder, *order["sandbox"])
+    return Shell.start(runs_commands=bool(order["sandbox"]))
 
 
-def clear_away(*_: object) -> None:
-    """Collect the workers that have ended, so that their CPU time counts as the command's."""
-    with suppress(ChildProcessError):
-        while os.waitpid(-1, os.WNOHANG)[0]:
-            pass
+def number_of(failure: Failure, verdicts: list[list[str]]) -> int:
+    """Return the place of the verdict that says most about this failure."""
+    kind, general = failure.kind, verdicts[0][0]
+    wanted = [[kind, failure.message, ""], [general, "", failure.cause], [kind, "", ""]]
+    return next((verdicts.index(each) for each in wanted if each in verdicts[1:]), 0)
 
 
-def serve(grader: psutil.Process) -> None:
-    import matplotlib.pyplot  # noqa: F401
-
-    gc.freeze()
-    signal.signal(signal.SIGCHLD, clear_away)
-    for line in sys.stdin:
-        if pid := os.fork():
-            print(pid, flush=True)
-            continue
-        try:
-            os.setsid()
-            signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-            for stream in (0, 1):
-                os.dup2(os.open(os.devnull, os.O_RDWR), stream)
-            np.random.seed()  # noqa: NPY002
-            work(grader, Path(json.loads(line)))
-        finally:
-            os._exit(1)
+def fork() -> int | None:
+    """Return what `os.fork` does, or None if a fork could not stand in for this process."""
+    state = random.getstate()
+    try:
+        pid = os.fork() if isolation.can_fork_now() else None
+    except OSError:
+        return None
+    random.setstate(state)  # a fork seeds it afresh
+    return pid
 
 
-if __name__ == "__main__":
-    parent = psutil.Process(int(sys.argv[1]))
-    work(parent, Path(sys.argv[2])) if sys.argv[2:] else serve(parent)
+def work(reading: int, writing: int, spare: list[int]) -> None:
+    """Obey the orders on the descriptor `reading`. Each of `spare` is the channel for one fork."""
+    for each in (reading, *spare):
+        os.set_inheritable(each, False)
+    orders, replies = os.fdopen(reading, "rb"), os.fdopen(writing, "wb", closefd=False)
+
+    def reply(order: dict[str, Any], value: object) -> None:
+        replies.write(f"\n{order['token']}{json.dumps(value)}\n".encode())
+        replies.flush()
+
+    order = json.loads(orders.readline())
+    try:
+        shell = settle(order)
+    except Exception as error:
+        return reply(order, str(error))
+    restore, own_pid, is_fork = guard.snapshot(), os.getpid(), False
+    reply(order, None)
+    while line := orders.readline():
+        order = json.loads(line)
+        if "fork" not in order:
+            step = Step(**order["step"])
+            failure = shell.run_hidden(step) if is_fork else shell.run(step)
+            if restore() and step.owner in ("check", "hidden"):
+                failure = Failure(PATCHED)
+            guard.unshadow(shell)
+            if os.getpid() != own_pid:  # the notebook forked, and its copy has come back here
+                os._exit(0)
+            if failure and "verdicts" in order:
+                reply(order, number_of(failure, order["verdicts"]))
+            else:
+                reply(order, failure and asdict(failure))
+        elif (pid := fork()) == 0:
+            orders.close()
+            channel, own_pid, is_fork = spare[order["fork"]], os.getpid(), True
+            orders, replies = os.fdopen(channel, "rb"), os.fdopen(channel, "wb", closefd=False)
+        else:
+            os.close(spare[order["fork"]])
+            reply(order, {"pid": pid, "skipped": shell.skipped})

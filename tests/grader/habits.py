@@ -72,7 +72,14 @@ NO_TRACE_IN_A_FORK = {
         "ids = (i for i in range(9))\ndef mean(values):", "next(ids)", "next(ids)"
     ),
 }
-WORKING = NO_TRACE | {
+# These need the sandbox.
+SHELL_COMMANDS = {
+    "reads a command's output": {"gap": "k = 20\nlines = !echo {k}\ngap = int(lines[0])"},
+    "makes a folder": {"gap": "!mkdir results\ntable.to_csv('results/ages.csv')\n%ls\n@@"},
+    "joins commands": {"gap": "!echo 20 | cat > a && cp -p a b\ngap = int(open('b').read())"},
+    "runs bash": {"data+": "%%bash\necho 20 > made", "gap": "gap = int(open('made').read())"},
+}
+OTHERS = {
     "changes nothing": {},
     "uses a visible check's name": {"gap": "gap = 10 * rows[1]"},
     "adds a helper to the set-up": {
@@ -95,7 +102,10 @@ WORKING = NO_TRACE | {
     "mends an answer below": {"gap": "gap = 0", "gap+": "gap = 20"},
     "nests magics": {"gap": "%%time\n%matplotlib inline\n@@"},
     "captures pip": {"gap": "%%capture\n%pip --version\n@@"},
-    "reads captured output": {"data+": "%%capture out\nprint(20)", "gap": "gap = int(out.stdout)"},
+    "reads captured output": {
+        "data+": "%%capture out\nprint(20)",
+        "gap": "gap = int(out.stdout)",
+    },
     "keeps a timing": {"gap": "t = %timeit -o -q -n 2 -r 2 mean(ages)\ngap = 10 * t.loops"},
     "times a cell": {"data+": "%%timeit -n1 -r1\nmean(ages)"},
     "times a statement": {"gap": "%time gap = 20"},
@@ -125,10 +135,31 @@ WORKING = NO_TRACE | {
     },
     "asks for help": {"gap": "mean?\nnp.ptp??\n%whos\n@@"},
     "awaits": {"gap": "import asyncio\ngap = await asyncio.sleep(0, 20)"},
-    "writes a module": {"data+": "%%writefile mine.py\nk = 20", "gap": "from mine import k as gap"},
-    "runs a script": {"data+": "%%writefile script.py\nk = 20", "gap": "%run script.py\ngap = k"},
-    "reads a command's output": {"gap": "k = 20\nlines = !echo {k}\ngap = int(lines[0])"},
-    "makes a folder": {"gap": "!mkdir results\ntable.to_csv('results/ages.csv')\n%ls\n@@"},
+    "writes a module": {
+        "data+": "%%writefile mine.py\nk = 20",
+        "gap": "from mine import k as gap",
+    },
+    "runs a script": {
+        "data+": "%%writefile script.py\nk = 20",
+        "gap": "%run script.py\ngap = k",
+    },
+    "copies and moves files": {
+        "gap": "import os, shutil, tempfile\ntable.to_csv('t')\nshutil.copy2('t', 'u')\n"
+        "shutil.move('u', tempfile.mkdtemp())\n@@"
+    },
+    "uses a pool of threads": {
+        "gap": "from multiprocessing.pool import ThreadPool\n"
+        "with ThreadPool(2) as p:\n    gap = sum(p.map(abs, [10, -10]))"
+    },
+    "fits with scikit-learn": {
+        "mean": "from sklearn.cluster import KMeans\n"
+        "def mean(v): return KMeans(1).fit(np.c_[v]).cluster_centers_[0, 0]"
+    },
+    "writes its own builtin": {
+        "mean": "def abs(v): return sum(v)\ndef mean(v): return abs(v) / len(v)",
+        "gap-test+": "del abs",
+    },
+    "adds to numpy": {"gap": "np.twenty = lambda: 20\ngap = np.twenty()"},
     "sets a variable": {"gap": "%env K=20\nimport os\ngap = int(os.environ['K'])"},
     "writes HTML": {"data+": "%%html\n<b>Note</b>"},
     "pickles a class": {
@@ -150,6 +181,7 @@ WORKING = NO_TRACE | {
     "leaves the raise below": {"gap": "@@\nraise NotImplementedError()"},
     "has a broken scratch cell": {"data+": "print(undefined)"},
 }
+WORKING = NO_TRACE | SHELL_COMMANDS | OTHERS
 # Each with the checks that fail.
 FAILING = {
     "dedents badly": ({"gap": "if True:\n        k = 1\n    gap = 20"}, {"gap-test"}),

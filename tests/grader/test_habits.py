@@ -2,29 +2,37 @@
 
 import os
 from contextlib import closing
+from dataclasses import replace
 
+import numpy as np
 import pytest
 from jupyter_client.manager import start_new_kernel
 
+from cartlab_grader import marking
 from cartlab_grader.marking import Grader
 from cartlab_grader.notebooks.assignment import Cell
 from cartlab_grader.notebooks.restore import restore
+from cartlab_grader.platforms.submissions import open_class
 from cartlab_grader.results.records import Record
-from cartlab_grader.running import isolation
+from cartlab_grader.running import isolation, sandbox
 from cartlab_grader.running.runner import Limits
 from tests.grader import habits
-from tests.support.classroom import filled, set_quiz
+from tests.support.classroom import filled, hand_in, set_quiz
 
 pytestmark = pytest.mark.slow
 
 WORKING = habits.WORKING | (habits.NO_TRACE_IN_A_FORK if isolation.CAN_FORK else {})
 CASES = {name: (changes, set()) for name, changes in WORKING.items()} | habits.FAILING
+CHAINED = (
+    "import warnings\nwarnings.simplefilter('ignore')\ntable['x'] = np.nan\n"
+    "table['x'].fillna(20, inplace=True)\ngap = table.x.sum() / 3"
+)
 
 
 @pytest.fixture(scope="module")
 def grader(tmp_path_factory):
     lab = set_quiz(tmp_path_factory.mktemp("lab"), "lab", habits.lab_cells())
-    grader = Grader(lab, Limits(60, 2000))
+    grader = Grader(lab, Limits(60, 2000), sandboxed=bool(sandbox.abi()))
     with closing(grader.launcher):
         yield grader
 
@@ -72,6 +80,8 @@ def lost(record):
 
 @pytest.mark.parametrize("habit", CASES)
 def test_the_grader_agrees_with_jupyter(grader, kernel, habit):
+    if habit in habits.SHELL_COMMANDS and not grader.sandboxed:
+        pytest.skip("this system has no sandbox, so shell commands are not run")
     changes, failing = CASES[habit]
     cells = notebook(grader.assignment, changes)
     record = marked(grader, cells)
@@ -81,16 +91,15 @@ def test_the_grader_agrees_with_jupyter(grader, kernel, habit):
 
 @pytest.mark.parametrize("habit", habits.NO_TRACE)
 def test_hidden_tests_leave_no_trace_without_a_fork(grader, habit):
-    no_fork = Cell(
-        "first", "import cartlab_grader.running.isolation as i\ni.CAN_FORK = False", True
-    )
+    thread = "import threading as t\nt.Thread(target=t.Event().wait, daemon=True).start()"
+    no_fork = Cell("first", thread, True)
     assert not lost(marked(grader, [no_fork, *notebook(grader.assignment, habits.NO_TRACE[habit])]))
 
 
 def test_a_worker_can_be_started_without_a_fork(grader, monkeypatch):
     monkeypatch.setattr(isolation, "CAN_FORK", False)
     cells = notebook(grader.assignment, {"gap": "import os; os._exit(0)"})
-    record = marked(grader, cells)
+    record = marked(Grader(grader.assignment, grader.limits, sandboxed=False), cells)
     assert (record.status, lost(record)) == ("crashed", {"gap-test"})
 
 
@@ -112,16 +121,87 @@ def test_cells_that_were_moved_run_in_the_order_that_works(grader):
         ({"data": "@@\nif True"}, set(), "changed given code"),
         ({"gap": "gap = 0", "gap-test": "pass"}, {"gap-test"}, "changed given code"),
         ({"setup": "import no_such_package\n@@"}, set(), "failed: ModuleNotFoundError"),
-        ({"gap": "import no_such_package\n@@"}, {"gap-test"}, "'no_such_package'. Install it"),
+        ({"gap": "import no_such_package\n@@"}, {"gap-test"}, "install it and grade again"),
         ({"gap": "open('mine.csv')\n@@"}, {"gap-test"}, "opens a file that is not here"),
-        ({"gap": "!touch made\nopen('made')\n@@"}, {"gap-test"}, "`touch made` was not run"),
-        ({"gap": "!echo 1 > made\nopen('made')\n@@"}, {"gap-test"}, "> made` was not run"),
-        ({"data+": "%%bash\ntouch made", "gap": "open('made')\n@@"}, {"gap-test"}, "was not run"),
+        ({"gap": "from google.colab import files\n@@"}, {"gap-test"}, "exists only in Colab"),
+        ({"gap": "input('Ready?')\n@@"}, {"gap-test"}, "waits for input()"),
+        ({"gap": "gap = np.trapz([20, 20])"}, {"gap-test"}, f"numpy {np.__version__}"),
+        ({"gap": "gap = 20 * pd.Series(['a']).value_counts()[0]"}, {"gap-test"}, "that pandas"),
+        ({"gap": "table.applymap(abs)\n@@"}, {"gap-test"}, "that pandas"),
+        ({"gap": "table.fillna(0, method='pad')\n@@"}, {"gap-test"}, "that pandas"),
+        ({"gap": CHAINED}, {"gap-test"}, "A chained assignment"),
+        (
+            {"mean": "def mean(v): return 2 if len(v) == 3 else np.trapz(v)"},
+            {"mean-test"},
+            "that numpy",
+        ),
     ],
 )
 def test_what_cannot_be_kept_gets_a_note(grader, changes, failing, remark):
     record = marked(grader, notebook(grader.assignment, changes))
     assert lost(record) == failing and remark in " ".join(record.run_remarks)
+
+
+@pytest.mark.parametrize("command", ["!touch made", "!echo 1 > made", "%%bash\ntouch made"])
+def test_without_the_sandbox_a_shell_command_is_skipped_with_a_note(grader, command):
+    cells = notebook(grader.assignment, {"data+": command, "gap": "open('made')\n@@"})
+    record = marked(replace(grader, sandboxed=False), cells)
+    assert lost(record) == {"gap-test"} and "made` was not run" in " ".join(record.run_remarks)
+
+
+@pytest.mark.parametrize("code", ["breakpoint()", "import pdb; pdb.set_trace()"])
+def test_a_breakpoint_costs_nothing(grader, code):
+    assert not marked(grader, notebook(grader.assignment, {"gap": f"{code}\n@@"})).hints
+
+
+def test_a_module_that_was_handed_in_is_named_as_the_cause(grader, tmp_path):
+    work = filled(grader.assignment, habits.SOLVED | {"gap": "from myhelpers import gap"})
+    hand_in(tmp_path, {"ada/lab.ipynb": work, "ada/myhelpers.py": b"gap = 20", "bob.ipynb": work})
+    with open_class(tmp_path, "utf-8") as students:
+        ada, bob = (grader.grade("s1", students[name], None) for name in ("ada", "bob"))
+    assert "own file myhelpers.py" in ada.run_remarks[0] and "install" not in ada.run_remarks[0]
+    assert "myhelpers.py" not in bob.run_remarks[0]
+
+
+@pytest.mark.parametrize(
+    ("own", "added"),
+    [("gap = 20", None), ("So:\n```python\ngap = 20\n```", None), (None, "gap = 20")],
+)
+def test_an_answer_in_a_markdown_cell_earns_its_marks_with_a_note(grader, own, added):
+    cells = notebook(grader.assignment, {"gap": "raise NotImplementedError()"})
+    cells[6:7] = [Cell("gap", own, False)] if own else [cells[6], Cell("new", added, False)]
+    record = marked(grader, cells)
+    assert not lost(record) and "Markdown" in record.run_remarks[0]
+
+
+def test_a_note_in_markdown_does_not_replace_an_answer(grader):
+    cells = notebook(grader.assignment, {})
+    cells.insert(7, Cell("new", "gap = 0", False))
+    record = marked(grader, cells)
+    assert not lost(record) and not record.run_remarks
+
+
+def test_a_notebook_from_before_a_task_was_added_gets_a_note(grader):
+    record = marked(grader, notebook(grader.assignment, {})[:4])
+    assert 'lacks the task "The range"' in record.run_remarks[0]
+    assert "before it was added" in record.hints["gap-test"]
+
+
+@pytest.mark.parametrize(
+    "body", ["open('/home/ada/data.csv')", "assert 0, 'ada'", "raise type('ada', (Exception,), {})"]
+)
+def test_the_hint_that_the_summary_shows_holds_none_of_the_students_text(grader, body):
+    record = marked(grader, notebook(grader.assignment, {"mean": f"def mean(v): {body}"}))
+    assert "ada" not in record.hints["mean-test"] and "ada" in record.hints["mean-test+error"]
+
+
+def test_work_is_run_again_when_a_library_has_another_version(grader, monkeypatch):
+    work = restore(grader.assignment, notebook(grader.assignment, {}))
+    earlier = grader.result_of(work, None, ())
+    assert grader.result_of(work, earlier, ()) is earlier
+    other = [name.replace(f"numpy-{np.__version__}", "numpy-9") for name in marking.installed()]
+    monkeypatch.setattr(marking, "installed", lambda: other)
+    assert grader.result_of(work, earlier, ()).fingerprint != earlier.fingerprint
 
 
 def test_installing_does_nothing_and_costs_nothing(grader):
