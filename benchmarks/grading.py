@@ -27,6 +27,7 @@ import nbformat
 import psutil
 
 from cartlab_grader.notebooks.assignment import Assignment
+from cartlab_grader.running import sandbox
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -101,6 +102,7 @@ def scores(path: Path, column: str) -> dict[str, float]:
 
 def with_cartlab(name: str, course: Path, watch_memory: bool) -> Result:
     grade = ["grade", name, str(course / "submitted"), "--out", str(course / "out")]
+    grade += [] if sandbox.abi() else ["--no-sandbox"]
     cost = run("cartlab.course", *grade, cwd=ROOT, watch_memory=watch_memory)
     path = course / "out" / "grades.csv"
     if "timed out" in path.read_text("utf-8"):
@@ -144,6 +146,7 @@ if __name__ == "__main__":
     parser.add_argument("--alone", action="store_true")
     options = parser.parse_args()
     print(f"{options.students} submissions of {options.assignment}, {os.cpu_count()} cores")
+    print(f"Landlock version {sandbox.abi()}" if sandbox.abi() else "No sandbox on this system")
     for _ in range(options.rounds):
         assignment = Assignment.find(ROOT, options.assignment)
         print(report(*race(assignment, options.students, options.alone)))

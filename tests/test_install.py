@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 
 from cartlab.course.copying import copy_course
-from tests.support.classroom import SOLVED, filled, hand_in, read_grades, set_quiz
+from tests.support.classroom import ON_THIS_SYSTEM, SOLVED, filled, hand_in, read_grades, set_quiz
 from tests.support.leaks import ROOT, leaks
 
 pytestmark = pytest.mark.slow
@@ -95,6 +95,7 @@ def test_the_wheels_grader_grades(dist, tmp_path):
         wheel.extractall(tmp_path / "wheel")
     hand_in(tmp_path / "in", {"ada.ipynb": filled(set_quiz(tmp_path), SOLVED)})
     command = [sys.executable, "-m", "cartlab.course", "grade", "quiz", "in", "--out", "out"]
+    command += ON_THIS_SYSTEM
     run(*command, cwd=tmp_path, env=ENVIRONMENT | {"PYTHONPATH": str(tmp_path / "wheel")})
     assert read_grades(tmp_path / "out")["ada"]["score"] == "5"
 

@@ -99,10 +99,10 @@ def restrict_files(rights_by_path: dict[str, int], version: int) -> None:
 
 def keep_locks_in_memory() -> None:
     """Let `multiprocessing` make its locks without /dev/shm, which all programs share."""
-    import _multiprocessing
+    import _multiprocessing  # type: ignore[import-not-found]
     import multiprocessing.synchronize  # noqa: F401  (it reads a constant of the real class)
 
-    rebuild, pages = _multiprocessing.SemLock._rebuild, []  # type: ignore[attr-defined]
+    rebuild, pages = _multiprocessing.SemLock._rebuild, []
 
     def lock(kind: int, value: int, most: int, *_: object) -> object:
         pages.append(mmap.mmap(-1, mmap.PAGESIZE))

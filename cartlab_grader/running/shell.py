@@ -13,7 +13,7 @@ from typing import Any
 from IPython.core.inputtransformer2 import TransformerManager
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.text import SList
-from pandas.errors import ChainedAssignmentError
+from pandas.errors import ChainedAssignmentError  # type: ignore[attr-defined]
 from tqdm import tqdm
 from traitlets.config import Config
 
@@ -85,7 +85,7 @@ class Shell(InteractiveShell):
         tqdm.monitor_interval = 0  # its thread would rule out forks
         vars(pdb)["set_trace"] = lambda *args, **options: None
         # pandas only warns that such an assignment did nothing, and many notebooks hide warnings.
-        ChainedAssignmentError.__init__ = lambda *_: setattr(shell, "cause", CHAINED)  # type: ignore[method-assign]
+        ChainedAssignmentError.__init__ = lambda *_: setattr(shell, "cause", CHAINED)
         for name in IGNORED_MAGICS:
             shell.register_magic_function(lambda line: None, "line", name)
         for name in SCRIPT_MAGICS:

@@ -15,7 +15,15 @@ from cartlab_grader.marking import Grader
 from cartlab_grader.notebooks import wordings
 from cartlab_grader.releasing.handout import write_handout
 from cartlab_grader.results.records import FORMAT
-from tests.support.classroom import SOLVED, cell, filled, grade, hand_in, set_quiz, type_in
+from tests.support.classroom import (
+    SOLVED,
+    cell,
+    filled,
+    grade,
+    hand_in,
+    set_quiz,
+    type_in,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -200,6 +208,7 @@ def test_an_interrupted_run_goes_on_where_it_stopped(quiz, tmp_path, how):
         "b.ipynb": filled(quiz, SOLVED | {"double": sign % "b" + wait + SOLVED["double"]}),
     }
     arguments = ["grade", "quiz", hand_in(tmp_path / "in", files), "--out", out, "--jobs", "1"]
+    arguments.append("--no-sandbox")  # the notebooks write to this test's log
     # A test run that was started in the background inherits an ignored Ctrl-C.
     start = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
     command = [sys.executable, "-c", start + "from cartlab.course.cli import main; main()"]
@@ -210,6 +219,6 @@ def test_an_interrupted_run_goes_on_where_it_stopped(quiz, tmp_path, how):
     assert workers and (how == "kill" or grader.returncode == 130)
     wait_for(lambda: all(map(is_over, workers)))
     gate.touch()
-    rows = grade(quiz, tmp_path / "in", out)
+    rows = grade(quiz, tmp_path / "in", out, "--no-sandbox")
     assert [row["score"] for row in rows.values()] == ["5", "5"]
     assert log.read_bytes() == b"abb"

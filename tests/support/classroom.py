@@ -10,7 +10,9 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from cartlab.course.cli import main
 from cartlab_grader.notebooks.assignment import Assignment
+from cartlab_grader.running import sandbox
 
+ON_THIS_SYSTEM = [] if sandbox.abi() else ["--no-sandbox"]
 DOUBLE, HALF = "def double(x):\n    return x + x", "def half(x):\n    return x * 0.5"
 SOLVED = {"double": DOUBLE, "half": HALF}
 
@@ -89,7 +91,7 @@ def grade(assignment, submissions, out, *options):
     """Run `cartlab grade` in the assignment's checkout, and return the rows by student."""
     with chdir(assignment.path.parents[3]):
         batch = [str(submissions)] if submissions else []
-        main(["grade", assignment.name, *batch, "--out", str(out), *options])
+        main(["grade", assignment.name, *batch, "--out", str(out), *options, *ON_THIS_SYSTEM])
     return read_grades(out)
 
 
