@@ -69,9 +69,11 @@ def make_class(assignment: Assignment, course: Path, students: int) -> None:
 
 def megabytes(process: psutil.Process) -> float:
     """Return the memory of a process and its children. Linux counts what they share only once."""
-    total = 0
+    total, family = 0, [process]
     with suppress(psutil.Error):
-        for each in [process, *process.children(recursive=True)]:
+        family += process.children(recursive=True)
+    for each in family:
+        with suppress(psutil.Error):
             memory = each.memory_full_info()
             total += getattr(memory, "pss", memory.rss)
     return total / 10**6

@@ -13,9 +13,9 @@ import struct
 import sys
 import sysconfig
 from collections.abc import Iterable
+from importlib.resources import files
 from pathlib import Path
 
-import cartlab
 from cartlab_grader.running import seccomp
 
 CREATE_RULESET, ADD_RULE, RESTRICT_SELF = 444, 445, 446
@@ -63,7 +63,7 @@ def readable() -> list[Path]:
         *(Path(prefix, name) for prefix in prefixes for name in PROGRAM_FOLDERS),
         *(Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")),
         *(Path(each) for each in sys.path if each.endswith(("site-packages", "dist-packages"))),
-        *map(Path, [*site.getsitepackages(), *cartlab.__path__, *SYSTEM_FILES]),
+        *map(Path, [*site.getsitepackages(), str(files("cartlab")), *SYSTEM_FILES]),
     ]
     return sorted({path.resolve() for path in paths if os.access(path, os.F_OK)})
 
