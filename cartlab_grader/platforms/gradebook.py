@@ -97,7 +97,7 @@ class Gradebook:
         match = re.fullmatch(self.platform.mark_column, self.header[self.column].strip())
         stated = [match.groupdict().get("total") or ""] if match else []
         places = self.platform.total_columns(self)
-        stated += [self.cell(row, column) for row in self.students[:1] for column in places]
+        stated += [self.cell(row, column) for row in self.students for column in places]
         above = range(self.top + 1, min(self.students, default=0))  # Canvas's "Points Possible"
         stated += [self.cell(row, self.column) for row in above]
         return next((each for each in stated if re.fullmatch(NUMBER, each)), "")

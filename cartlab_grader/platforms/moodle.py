@@ -57,10 +57,12 @@ class Moodle(Platform):
         is_maximum = [numeric[i] and len(values[i]) == 1 and "" not in values[i] for i in places]
         return {i: "" for i in places[:-1] if numeric[i] and is_maximum[i + 1]}
 
+    def has_no_teams(self, gradebook: Gradebook) -> bool:
+        """Only a worksheet in English shows it, by having no column Group."""
+        return bool(gradebook.columns(self.sign)) and not gradebook.columns("Group")
+
     def team_rows(self, student: Student, gradebook: Gradebook) -> set[int]:
         """A team's folder has the group's name and ID, and the worksheet has only the name."""
-        if gradebook.platform is not self:
-            return set()
         name = as_folder(student.name.rpartition("_")[0])
         is_english = gradebook.columns(self.sign)
         for column in gradebook.columns("Group") if is_english else range(2, gradebook.column):
@@ -73,10 +75,12 @@ class Moodle(Platform):
     def rows_of(self, student: Student, gradebook: Gradebook) -> tuple[set[int], bool]:
         """The number may be a group's, so the folder must also have the participant's name."""
         own, found = words(student.name.rpartition("_")[0]), set()
+        is_solo = self.has_no_teams(gradebook)
         for row in super().rows_of(student, gradebook)[0]:
             name = words(gradebook.names[row])
             hidden = words(gradebook.cell(row, gradebook.id_columns[0]).rstrip("0123456789"))
-            if (name and (name <= own or own <= name)) or (hidden and hidden <= own):
+            is_theirs = name and (name <= own or own <= name or (is_solo and name & own))
+            if is_theirs or (hidden and hidden <= own):
                 found.add(row)
         return found, False
 
@@ -102,7 +106,7 @@ class Moodle(Platform):
         """
         if student.platform == self.name:
             return student.feedback
-        if gradebook.columns("Group") or not gradebook.columns(self.sign):
+        if not self.has_no_teams(gradebook):
             return ""
         fields = {"name": gradebook.names[row] or "Participant", "id": min(gradebook.ids(row))}
         return self.student(fields).feedback

@@ -14,6 +14,8 @@ from cartlab_grader.results.entries import Entries, Notice, Row
 from cartlab_grader.results.records import FORMAT, Record, load_records, save
 
 BACKUP = "grades-before-upgrade.csv"
+OLDER = "The sheet was older than the records, which keep the newer entry"
+EMPTIED = "These cells were emptied. If that was a slip, type them in again"
 
 
 @contextmanager
@@ -48,7 +50,7 @@ class Folder:
         self.first_keys = set(self.records)
         self.first_pages = set(pages.page_names(list(self.records.values())).values())
         self.columns = table.columns_of(assignment)
-        self.messages: dict[str, list[str]] = {}
+        self.messages: dict[str, list[str]] = {OLDER: [], EMPTIED: []}
 
     def sheet_bytes(self) -> bytes:
         return self.path.read_bytes() if self.path.exists() else b""
@@ -67,16 +69,25 @@ class Folder:
         if is_old and lines and not (self.out / BACKUP).exists():
             save(self.out / BACKUP, self.sheet_bytes())
             print(f"The folder is now in format {FORMAT}. The table as it was is in {BACKUP}.")
-        kept, was_read = [], any(map(merging.was_read, matches))
-        for match in matches:
-            if match.record.format < FORMAT:
-                migrations.take_row(assignment, match.record, match.line)
-            elif newer := merging.merge(assignment, match, was_read):
-                kept.append(f"{match.line}: {', '.join(newer)}")
-            self.records[match.record.key] = match.record
-        self.messages["The sheet was older than the records, which keep the newer entry"] = kept
+        self.merge(matches)
         migrations.upgrade(self.records, {each.record.key for each in matches}, batch)
         self.columns += [each for line in lines[:1] for each in line.cells]
+
+    def merge(self, matches: list[matching.Match]) -> None:
+        was_read = any(map(merging.was_read, matches))
+        self.messages[OLDER] = []
+        for match in matches:
+            record, before = match.record, dict(match.record.entries.typed)
+            if migrations.has_state_in_sheet(record):
+                migrations.take_row(self.assignment, record, match.line)
+            elif newer := merging.merge(self.assignment, match, was_read):
+                self.messages[OLDER].append(f"{match.line}: {', '.join(newer)}")
+            self.messages[EMPTIED] += [
+                f'{match.line}: {column} was "{cell}"'
+                for column, cell in before.items()
+                if column not in record.entries.typed and column != "remove"
+            ]
+            self.records[record.key] = record
 
     def put(self, record: Record) -> None:
         """Keep a new result, with all that the instructor has entered for that student."""

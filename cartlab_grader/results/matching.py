@@ -37,9 +37,11 @@ def names_of(record: Record) -> set[str]:
 def without_record(assignment: Assignment, line: Line) -> Record:
     """Return a record that keeps what was typed in the row until the student is graded again."""
     name, note = line.cells["student"], "The record is gone. Grade this student's work again."
-    return Record(
+    record = Record(
         assignment.name, name, table.NO_RECORD, note, key=line.key, identity=Student(name)
     )
+    record.entries.versions["before the record was lost"] = Version(line.cells)
+    return record
 
 
 def match_lines(

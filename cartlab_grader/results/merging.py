@@ -84,6 +84,5 @@ def merge(assignment: Assignment, match: Match, is_same_copy: bool) -> list[str]
     skipped = {*table.computed_columns(assignment), "confirm", "key"}
     typed = (column for column in cells if column not in skipped)
     newer = [each for each in typed if merge_typed(assignment, match, base, each, is_same_copy)]
-    if match.record.status != table.NO_RECORD:
-        keep_stray_text(assignment, match, base)
+    keep_stray_text(assignment, match, base)
     return newer

@@ -30,6 +30,10 @@ OLD_CHANGED = "A written answer has changed since it was marked."
 OLD_REPLACED = "Automatic marks were replaced (to overrule them, use adjustment):"
 
 
+def has_state_in_sheet(record: Record) -> bool:
+    return record.format <= 2
+
+
 def renamed(lines: list[Line]) -> list[Line]:
     """In an older sheet, a column called `confirm` or `remove` is the instructor's own."""
     stamps = [line.stamp for line in lines if line.stamp]
@@ -115,7 +119,7 @@ def upgrade(records: dict[str, Record], listed: set[str], batch: dict[str, Submi
     for key, record in records.items():
         if record.format < FORMAT:
             # The row was deleted to remove the student, or was lost when a stale sheet was saved.
-            if listed and key not in listed:
+            if has_state_in_sheet(record) and listed and key not in listed:
                 record.entries.notify(Notice("no row"))
             records[key] = replace(record, format=FORMAT)
     identify_format_1(records, listed, batch)

@@ -15,6 +15,8 @@ from cartlab_grader.results.records import save
 
 # Where a spreadsheet would begin a formula. It may split a line at a semicolon or a tab, too.
 CELL_START, FORMULA = r"(^|[;\t])", r"(?=[\s\"]*[=+\-@])"
+# A name or an ID that a spreadsheet would round, or write as a power of ten.
+FRAGILE = r"\d{12,}|\d+[eE]\d+"
 
 
 @dataclass(frozen=True)
@@ -44,12 +46,15 @@ def refuse(path: Path, problem: str, places: list[str], remedy: str) -> None:
 
 
 def as_text(value: str) -> str:
-    """Put an apostrophe before what a spreadsheet would otherwise run as a formula."""
+    """Put an apostrophe before what a spreadsheet would otherwise run as a formula, or alter."""
+    if re.fullmatch(FRAGILE, value):
+        return f"'{value}"
     is_number = re.fullmatch(r"[+-][\d.,]+", value)
     return value if is_number else re.sub(CELL_START + FORMULA, r"\1'", value)
 
 
 def from_text(cell: str) -> str:
+    cell = re.sub(f"^'({FRAGILE})$", r"\1", cell)
     return re.sub(f"{CELL_START}'{FORMULA}", r"\1", cell.strip()).strip()
 
 

@@ -43,7 +43,7 @@ def number(text: str) -> float:
 
 def plain(text: str) -> str:
     """Return a cell without what a spreadsheet may change: spaces, and a number's spelling."""
-    if re.fullmatch(r"[+\-\N{MINUS SIGN}]?\d*[.,]?\d+", text):
+    if re.fullmatch(r"[+\-\N{MINUS SIGN}]?\d*[.,]?\d+", text) and len(text) <= 15:
         return f"{number(text):.15g}"
     return " ".join(text.split())
 

@@ -243,6 +243,11 @@ def test_a_participants_own_folder_on_moodle_is_still_theirs(run, no_essay, name
 ANN = "Ann Lee_4711_assignsubmission_file/q.ipynb"
 
 
+def test_a_participant_who_was_renamed_after_the_download_gets_their_mark(run, no_essay):
+    export = MOODLE.export.replace("4711,Ann Lee", "4711,Ann Kim")
+    assert run({ANN: no_essay}, with_marks(export))[0] == with_marks(export, "5")
+
+
 def test_a_correction_in_a_translated_worksheet_gets_a_date_that_moodle_reads(
     run, no_essay, tmp_path
 ):

@@ -220,11 +220,25 @@ def test_text_over_a_computed_cell_is_kept_until_confirmed(quiz, marked, capsys,
     assert grade(quiz, None, marked)["ada"] | {"key": ""} == before | {"key": ""}
 
 
-def test_a_row_outlives_its_record(quiz, marked, batch):
+@pytest.mark.parametrize("adds_up_first", [False, True])
+def test_a_row_outlives_its_record(quiz, marked, batch, adds_up_first):
     (marked / "records" / f"{records.key_of('bob')}.json").unlink()
-    assert grade(quiz, None, marked)["bob"]["status"] == "no record"
+    if adds_up_first:
+        assert grade(quiz, None, marked)["bob"]["status"] == "no record"
     row = batch("bob")["bob"]
     assert (row["score"], row["comment"], row["note"]) == ("7", "For Bob.", "")
+
+
+def test_an_emptied_cell_is_named_with_what_it_held(quiz, marked, capsys):
+    type_in(marked, {"cyd": {"adjustment": ""}})
+    assert grade(quiz, None, marked)["cyd"]["score"] == "9"
+    assert '(cyd): adjustment was "-2"' in capsys.readouterr().out
+
+
+def test_names_that_a_spreadsheet_would_round_are_written_as_text(quiz, out, batch):
+    names = ["1E5", "202312345678901234", "202312345678901235"]
+    rows = batch(*names)
+    assert list(rows)[:3] == [f"'{name}" for name in names] and grade(quiz, None, out) == rows
 
 
 def test_a_pasted_row_is_refused(quiz, out):
