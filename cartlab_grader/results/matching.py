@@ -13,7 +13,7 @@ from cartlab_grader.results.sheet import Line, refuse
 from cartlab_grader.results.table import plain
 from cartlab_grader.shared import Student
 
-# A sort moves values and loses none, but a few cells may have been corrected as well.
+# A sort loses no value. Where most of a column has changed, allow for a few corrections as well.
 SHARE_MOVED = 0.75
 
 
@@ -82,18 +82,19 @@ def match_lines(
 
 def moved_in(column: str, matches: list[Match]) -> list[Line]:
     """Return the changed rows, if the values that left some of them have turned up in others."""
-    changes = []
+    changes, empty, filled = [], ("", table.AWAITING), 0
     for match in matches:
         version = match.version or match.record.entries.latest
         shown, now = plain(version.row.get(column, "")), plain(match.line.cells[column])
         before = plain(version.read.get(column, [shown])[-1])
+        filled += before not in empty
         if version.row and now not in (shown, before):
             changes.append((match.line, before, now))
-    empty = ("", table.AWAITING)
     lost = Counter(before for _, before, _ in changes if before not in empty)
     moved = (lost & Counter(now for _, _, now in changes)).total()
     left_a_gap = any(now in empty and before not in empty for _, before, now in changes)
-    is_sorted = moved >= max(1 if left_a_gap else 2, SHARE_MOVED * lost.total())
+    share = SHARE_MOVED if 2 * lost.total() > filled else 1
+    is_sorted = moved >= max(1 if left_a_gap else 2, share * lost.total())
     return [line for line, _, _ in changes] if is_sorted else []
 
 

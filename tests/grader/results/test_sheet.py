@@ -110,6 +110,18 @@ def test_ordinary_corrections_are_not_taken_for_a_sort(quiz, marked):
     assert column(grade(quiz, None, marked), "score") == ["6", "7", "7"]
 
 
+def test_corrections_in_a_class_pass_and_a_sort_with_one_correction_does_not(quiz, out, batch):
+    rows = batch(*(f"s{i:02}" for i in range(21)))
+    type_in(out, {name: {"essay": str(i % 6)} for i, name in enumerate(rows)})
+    rows = grade(quiz, None, out)
+    save(out, rotated(rows, ["essay"]), {"ada": {"essay": "4.5"}})
+    with pytest.raises(SystemExit, match="what other rows held"):
+        grade(quiz, None, out)
+    raised = {name: {"essay": str(i + 1)} for i, name in enumerate(list(rows)[:5])}
+    save(out, rows, raised)
+    assert column(grade(quiz, None, out), "essay")[:6] == list("123455")
+
+
 def test_a_sheet_left_open_loses_no_late_student_and_undoes_no_newer_mark(quiz, out, batch):
     left_open = read_grades(out)
     batch("late")
