@@ -32,6 +32,7 @@ ENVIRONMENT = {
 # The only variables of the instructor's that Python starts with. They say where its libraries and
 # Matplotlib's list of fonts are, and a worker drops them before it runs a notebook.
 TO_START = ("HOME", "LD_LIBRARY_PATH", "MPLCONFIGDIR", "PYTHONHOME", "PYTHONPATH", "XDG_CACHE_HOME")
+FOR_FILES = ("TEMP", "TMPDIR")
 ON_WINDOWS = ("PATH", "SYSTEMROOT", "USERPROFILE") if sys.platform == "win32" else ()
 
 
@@ -41,7 +42,7 @@ def inherited(names: tuple[str, ...]) -> dict[str, str]:
 
 def environment_in(folder: Path) -> dict[str, str]:
     """Return all the environment variables that a notebook sees."""
-    homes = ("HOME", "IPYTHONDIR", "TEMP", "TMPDIR", "USERPROFILE")
+    homes = ("HOME", "IPYTHONDIR", "USERPROFILE", *FOR_FILES)
     path = {"PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath])}
     return path | inherited(ON_WINDOWS) | ENVIRONMENT | dict.fromkeys(homes, str(folder))
 
@@ -51,7 +52,7 @@ def python(stdin: int, stdout: int, *arguments: str) -> psutil.Popen:
     user_base = {"PYTHONUSERBASE": site.getuserbase()}
     return psutil.Popen(
         [sys.executable, "-P", "-c", code, *arguments],
-        env=inherited(TO_START + ON_WINDOWS) | user_base | ENVIRONMENT,
+        env=inherited(TO_START + FOR_FILES + ON_WINDOWS) | user_base | ENVIRONMENT,
         stdin=stdin,
         stdout=stdout,
         stderr=subprocess.DEVNULL,

@@ -13,9 +13,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from threading import Event
-from typing import Any
+from typing import Any, NamedTuple
 
 import psutil
 
@@ -44,6 +45,17 @@ class Limits:
 
     seconds: float
     megabytes: float
+
+
+class Peer(NamedTuple):
+    """A worker or a fork, its channel, and the last shell command that was skipped before it."""
+
+    process: psutil.Process
+    channel: Channel
+    skipped: str = ""
+
+
+Spare = Iterator[tuple[int, Channel]]
 
 
 def reported(reply: Any) -> Failure | None:
@@ -86,29 +98,41 @@ class Run:
         ends = (end for place, end in self.ended.items() if self.steps[place].name == name)
         return any(end not in (None, NO_FORK) for end in ends)
 
-    def ask(self, watch: Watch, process: psutil.Process, channel: Channel, order: dict) -> Any:
+    def ask(self, watch: Watch, peer: Peer, order: dict) -> Any:
         # The forks have time of their own, or a late loop would cost the earlier tasks' marks.
-        clock, start = "worker" if process is watch.worker else "forks", time.monotonic()
+        clock, start = "worker" if peer.process is watch.worker else "forks", time.monotonic()
         seconds = min(self.runner.limits.seconds, self.time_left(clock))
         try:
-            return watch.ask(process, channel, order, start + seconds)
+            return watch.ask(peer.process, peer.channel, order, start + seconds)
         finally:
             self.seconds_used[clock] += time.monotonic() - start
 
-    def verdict(
-        self, watch: Watch, process: psutil.Process, channel: Channel, step: Step
-    ) -> Failure | None:
+    def verdict(self, watch: Watch, peer: Peer, step: Step) -> Failure | None:
         verdicts = verdicts_of(step)
         listed = [(each.kind, each.message, each.cause) for each in verdicts]
-        number = self.ask(watch, process, channel, {"step": asdict(step), "verdicts": listed})
+        number = self.ask(watch, peer, {"step": asdict(step), "verdicts": listed})
         if number is None:
             return None
-        return verdicts[number if number in range(len(verdicts)) and type(number) is int else 0]
+        is_listed = type(number) is int and number in range(len(verdicts))
+        return replace(verdicts[number if is_listed else 0], skipped=peer.skipped)
 
-    def use_worker(self, watch: Watch, own: Channel, spare: list[Channel]) -> None:
-        """Run the steps until one ends the worker, and then the hidden tests that were reached."""
-        forks: dict[int, tuple[psutil.Process, Channel, str]] = {}
-        unused = list(enumerate(spare))
+    def fork_of(self, watch: Watch, peer: Peer, spare: Spare) -> Peer | None:
+        """Return a paused copy of this process, if it can make one."""
+        for number, channel in islice(spare, 1):
+            reply = self.ask(watch, peer, {"fork": number})
+            if isinstance(reply, dict) and (fork := watch.pause(reply.get("pid"))):
+                # A fork's own text is never taken.
+                is_worker = peer.process is watch.worker
+                return Peer(fork, channel, str(reply.get("skipped")) if is_worker else peer.skipped)
+        return None
+
+    def use_worker(self, watch: Watch, worker: Peer, spare: Spare) -> list[tuple[Peer, list[int]]]:
+        """Run the steps until one ends the worker. Return each fork, with the steps left to it.
+
+        To save memory, tests with only checks between them share a fork, which repeats those.
+        """
+        forks: list[tuple[Peer, list[int]]] = []
+        shared: list[int] = []
         for place, step in enumerate(self.steps):
             is_hidden = step.owner == "hidden"
             if is_hidden and self.has_failed(step.name):
@@ -118,43 +142,57 @@ class Run:
             if self.time_left("worker") <= 0:
                 break
             try:
+                end: Failure | None = NO_FORK
                 if self.is_blind:
-                    end = self.verdict(watch, watch.worker, own, step)
+                    end = self.verdict(watch, worker, step)
                 elif not is_hidden:
-                    end = reported(self.ask(watch, watch.worker, own, {"step": asdict(step)}))
+                    end = reported(self.ask(watch, worker, {"step": asdict(step)}))
+                if shared and step.owner in ("check", "hidden"):
+                    shared.append(place)
+                elif is_hidden and (fork := self.fork_of(watch, worker, spare)):
+                    forks.append((fork, shared := [place]))
                 else:
-                    end = NO_FORK
-                    if unused:
-                        number, channel = unused.pop(0)
-                        reply = self.ask(watch, watch.worker, own, {"fork": number})
-                        if isinstance(reply, dict) and (fork := watch.pause(reply.get("pid"))):
-                            forks[place] = fork, channel, str(reply.get("skipped"))
+                    shared = []
                 self.ended.setdefault(place, end)
             except Stopped as stopped:
                 self.ended.setdefault(place, Failure(*stopped.args))
                 self.fatal.add(place)
                 break
-        # Nothing more is read from the worker, and only now does a hidden test leave the grader.
-        for place, (fork, channel, skipped) in forks.items():
+        return forks
+
+    def use_fork(self, watch: Watch, fork: Peer, places: list[int], spare: Spare) -> None:
+        """Run a fork's hidden tests. Any that it cannot run are left for a blind run."""
+        last = max(place for place in places if self.steps[place].owner == "hidden")
+        for place in places[: places.index(last) + 1]:
+            step, tester = self.steps[place], fork
             watch.end_running()
-            if self.has_failed(self.steps[place].name):
+            watch.resume(fork.process)
+            if step.owner != "hidden":
+                self.verdict(watch, fork, step)
+            elif self.has_failed(step.name):
                 self.ended[place] = None
             elif self.time_left("forks") <= 0:
                 self.ended[place] = NOT_REACHED
-            else:
-                watch.resume(fork)
+            elif place == last or (tester := self.fork_of(watch, fork, spare) or fork) is not fork:
+                watch.pause(fork.process.pid)
+                watch.resume(tester.process)
                 try:
-                    end = self.verdict(watch, fork, channel, self.steps[place])
-                    self.ended[place] = end and replace(end, skipped=skipped)
+                    self.ended[place] = self.verdict(watch, tester, step)
                 except Stopped as stopped:
                     self.ended[place] = Failure(*stopped.args)
+            if place != last:
+                watch.pause(fork.process.pid)
 
     def failures(self) -> dict[str, Failure]:
         """Return each cell's first failure. If a step ends the worker, start again without it."""
         while len(self.ended) < len(self.steps) and self.time_left("worker") > 0:
             forks = 0 if self.is_blind else sum(step.owner == "hidden" for step in self.steps)
             with self.runner.worker(forks) as (watch, channels):
-                self.use_worker(watch, channels[0], channels[1:])
+                worker, spare = Peer(watch.worker, channels[0]), enumerate(channels[1:])
+                # After this call nothing is read from the worker. Only then is a hidden test sent.
+                for fork, places in self.use_worker(watch, worker, spare):
+                    with suppress(Stopped):
+                        self.use_fork(watch, fork, places, spare)
                 if any(self.ended.values()):
                     check_disk(watch.folder)
         found: dict[str, Failure] = {}

@@ -12,16 +12,19 @@ import shutil
 import signal
 import socket
 import sys
+import tempfile
 import threading
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 import psutil
 
 import cartlab.course.checks  # noqa: F401  (every notebook needs it, and pandas comes with it)
-from cartlab_grader.running import seccomp
+from cartlab_grader.running import guard, seccomp, worker
 from cartlab_grader.running.isolation import MOST_FORKS
-from cartlab_grader.running.worker import work
+from cartlab_grader.running.shell import Shell
 
 
 def end_with(grader: psutil.Process) -> None:
@@ -42,7 +45,7 @@ def end(group: int) -> None:
             os.waitpid(-group, 0)
 
 
-def serve(folders: dict[int, bytes]) -> None:
+def serve(folders: dict[int, bytes], work: Callable[[list[int], int], None]) -> None:
     """Fork a worker for each folder that comes with channels, and end each whose id comes alone."""
     grader = socket.socket(fileno=0)
     while True:
@@ -60,25 +63,34 @@ def serve(folders: dict[int, bytes]) -> None:
             try:
                 os.setsid()
                 np.random.seed()  # noqa: NPY002
-                work(channels[0], channels[0], channels[1:])
+                work(channels, channels[0])
             finally:
                 os._exit(1)
         grader.send(b"%d" % pid)
+
+
+def prepare() -> Callable[[list[int], int], None]:
+    """Return what a worker does. Its shell is made here, with none of the instructor's settings."""
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["IPYTHONDIR"] = folder
+        shell = Shell.start()
+    return partial(worker.work, shell, guard.snapshot())
 
 
 def main() -> None:
     if sys.argv[1:]:
         grader = psutil.Process(int(sys.argv[1]))
         threading.Thread(target=end_with, args=[grader], daemon=True).start()
-        work(os.dup(0), os.dup(1), [])
+        prepare()([os.dup(0)], os.dup(1))
         return
     import matplotlib.pyplot  # noqa: F401
 
+    work = prepare()
     gc.freeze()
     seccomp.call("prctl", 36, 1, 0, 0, 0)  # PR_SET_CHILD_SUBREAPER: a worker's orphans come here
     folders: dict[int, bytes] = {}
     try:
-        serve(folders)
+        serve(folders, work)
     finally:
         for pid, folder in folders.items():
             end(pid)

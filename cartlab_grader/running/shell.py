@@ -67,12 +67,12 @@ class Shell(InteractiveShell):
     sink: Sink
     lent: dict[str, Any]
     given: dict[str, Any]
-    runs_commands: bool
+    runs_commands = False
     shown_error: BaseException | None = None
     skipped = cause = ""
 
     @classmethod
-    def start(cls, runs_commands: bool = False) -> "Shell":
+    def start(cls) -> "Shell":
         """Return the shell, which takes over this process's output and its `__main__`."""
         config = Config()
         config.HistoryManager.enabled = False
@@ -81,7 +81,7 @@ class Shell(InteractiveShell):
         sink = Sink(open(os.devnull, "wb"), encoding="utf-8")  # noqa: PTH123, SIM115
         sys.stdout = sys.stderr = sink
         shell = cls.instance(config=config)
-        shell.sink, shell.lent, shell.given, shell.runs_commands = sink, {}, {}, runs_commands
+        shell.sink, shell.lent, shell.given = sink, {}, {}
         tqdm.monitor_interval = 0  # its thread would rule out forks
         vars(pdb)["set_trace"] = lambda *args, **options: None
         # pandas only warns that such an assignment did nothing, and many notebooks hide warnings.

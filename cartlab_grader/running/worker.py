@@ -10,6 +10,7 @@ import os
 import random
 import sys
 import tempfile
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -19,7 +20,7 @@ from cartlab_grader.running.shell import Shell
 from cartlab_grader.shared import PATCHED, Failure, Step
 
 
-def settle(order: dict[str, Any]) -> Shell:
+def settle(order: dict[str, Any], shell: Shell) -> None:
     """Move into the scratch folder and the sandbox."""
     folder = order["folder"]
     for stream in (0, 1):
@@ -31,7 +32,8 @@ def settle(order: dict[str, Any]) -> Shell:
     tempfile.tempdir = None
     if order["sandbox"]:
         sandbox.enter(folder, *order["sandbox"])
-    return Shell.start(runs_commands=bool(order["sandbox"]))
+    shell.runs_commands, shell.home_dir = bool(order["sandbox"]), folder
+    shell.user_ns["_dh"][:] = [Path.cwd()]
 
 
 def number_of(failure: Failure, verdicts: list[list[str]]) -> int:
@@ -52,9 +54,10 @@ def fork() -> int | None:
     return pid
 
 
-def work(reading: int, writing: int, spare: list[int]) -> None:
-    """Obey the orders on the descriptor `reading`. Each of `spare` is the channel for one fork."""
-    for each in (reading, *spare):
+def work(shell: Shell, restore: Callable[[str], bool], channels: list[int], writing: int) -> None:
+    """Obey the orders on the first channel. Each of the others is for one fork."""
+    reading, *spare = channels
+    for each in channels:
         os.set_inheritable(each, False)
     orders, replies = os.fdopen(reading, "rb"), os.fdopen(writing, "wb", closefd=False)
 
@@ -64,17 +67,20 @@ def work(reading: int, writing: int, spare: list[int]) -> None:
 
     order = json.loads(orders.readline())
     try:
-        shell = settle(order)
+        settle(order, shell)
     except Exception as error:
         return reply(order, str(error))
-    restore, own_pid, is_fork = guard.snapshot(), os.getpid(), False
+    own_pid, is_fork = os.getpid(), False
     reply(order, None)
     while line := orders.readline():
         order = json.loads(line)
         if "fork" not in order:
             step = Step(**order["step"])
-            failure = shell.run_hidden(step) if is_fork else shell.run(step)
-            if restore() and step.owner in ("check", "hidden"):
+            test = "" if step.owner in ("student", "given") else step.imports + step.source
+            restore(test)
+            is_last = is_fork and step.owner == "hidden"
+            failure = shell.run_hidden(step) if is_last else shell.run(step)
+            if restore(test) and test:
                 failure = Failure(PATCHED)
             guard.unshadow(shell)
             if os.getpid() != own_pid:  # the notebook forked, and its copy has come back here

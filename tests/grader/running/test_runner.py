@@ -72,3 +72,11 @@ def test_a_full_disk_gives_no_marks(quiz, monkeypatch, full_from):
 
 def test_a_notebook_cannot_stop_the_grading_by_claiming_a_full_disk(quiz):
     assert run(quiz, [("save", "raise OSError(28, 'No space')")])["save"].kind == "OSError"
+
+
+@pytest.mark.parametrize("first", ["x = 5", "while True: pass", "import os; os._exit(1)"])
+def test_tests_that_share_a_fork_do_not_affect_each_other(quiz, first):
+    steps = [("x", "x = 1"), ("a", f"assert x == 1\n{first}", "hidden"), ("b", "x += 1", "check")]
+    ended = run(quiz, [*steps, ("b", "assert x == 2", "hidden"), ("c", "1 / 0", "hidden")], 2)
+    assert ended.keys() == ({"c"} if first == "x = 5" else {"a", "c"})
+    assert ended["c"].kind == "ZeroDivisionError"
