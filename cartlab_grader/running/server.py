@@ -83,7 +83,8 @@ def main() -> None:
         threading.Thread(target=end_with, args=[grader], daemon=True).start()
         prepare()([os.dup(0)], os.dup(1))
         return
-    import matplotlib.pyplot  # noqa: F401
+    # In the sandbox, each notebook that plots would have to make the list of fonts afresh.
+    import matplotlib.font_manager  # noqa: F401
 
     work = prepare()
     gc.freeze()
