@@ -13,7 +13,7 @@ from nbformat.v4 import new_code_cell
 from nbval.plugin import IPyNbCell, IPyNbFile
 
 from tools.refresh_notebooks import WIDGET
-from tools.site import runs
+from tools.site import homework, runs
 
 CHECKS = Path(__file__).parent / "tests" / "explore" / "in_kernel.py"
 STORED_RUN = pytest.StashKey[Path]()
@@ -39,7 +39,7 @@ def pytest_make_collect_report(collector):
         return report
     root, path = collector.config.rootpath, collector.path
     count = sum("explorer" in cell.metadata.get("tags", []) for cell in collector.nb.cells)
-    is_page = path.is_relative_to(root / "chapters") and runs.is_run(path)
+    is_page = path.is_relative_to(root / "chapters") and not homework.is_homework(path)
     if count or is_page:
         start = f"""_run = __import__('runpy').run_path
 _run({str(runs.STARTUP)!r})

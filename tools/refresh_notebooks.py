@@ -25,23 +25,30 @@ ENVIRONMENT = {"CARTLAB_PROGRESS": "0", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_TH
 TIMEOUT = 600  # seconds, for a kernel to start or a cell to run
 
 
-def executed(path: Path, *kernel_options: str, **environment: str) -> nbformat.NotebookNode:
-    """Return the notebook at `path` with fresh outputs. The site's build also calls this."""
+def execute(
+    notebook: nbformat.NotebookNode,
+    home: Path,
+    *kernel_options: str,
+    allow_errors: bool = False,
+    environment: dict[str, str] | None = None,
+) -> None:
+    """Run the notebook in the folder `home`, for fresh outputs. The site's build calls this too."""
     with tempfile.TemporaryDirectory() as folder:
         # Kernels that start together can pick the same port. Only Windows has to risk that.
         sockets = {} if os.name == "nt" else {"transport": "ipc", "ip": f"{folder}/kernel"}
-        return NotebookClient(
-            nbformat.read(path, as_version=4),
+        NotebookClient(
+            notebook,
             config=Config(KernelManager=sockets),
             kernel_name=KERNEL["name"],
             extra_arguments=list(kernel_options),
+            allow_errors=allow_errors,
             timeout=TIMEOUT,
             startup_timeout=TIMEOUT,
             record_timing=False,
             store_widget_state=False,
             coalesce_streams=True,
-            resources={"metadata": {"path": str(path.parent)}},
-        ).execute(env=os.environ | ENVIRONMENT | environment)
+            resources={"metadata": {"path": str(home)}},
+        ).execute(env=os.environ | ENVIRONMENT | (environment or {}))
 
 
 def slim(data: dict[str, str]) -> None:
@@ -54,7 +61,8 @@ def slim(data: dict[str, str]) -> None:
 
 def refresh(path: Path) -> None:
     """Run the notebook at `path` and store its outputs. A failing cell leaves the file alone."""
-    notebook = executed(path)
+    notebook = nbformat.read(path, as_version=4)
+    execute(notebook, path.parent)
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
             slim(output.get("data", {}))

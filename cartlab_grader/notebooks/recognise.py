@@ -8,8 +8,8 @@ from cartlab_grader.notebooks.assignment import Assignment, Cell
 
 # The fraction of their words that two cells must have in common for one to be a copy of the other.
 LIKENESS = 0.7
-# The group is the part of a link that `cartlab copy` keeps. It respells the suffix and the anchor.
-LINK_TO_BOOK = re.compile(r"(\]\((?:\.\./[\w/-]+|[\w-]+(?=\.ipynb)))(?:\\.|[^)\s])*\)")
+# `cartlab copy` and the website's download both change where a link leads.
+LINK_TO_BOOK = re.compile(r"\]\((?:\\.|[^)\s])*\)")
 
 
 def likeness(words: set[str], other: set[str]) -> float:
@@ -21,9 +21,9 @@ def likeness(words: set[str], other: set[str]) -> float:
 def with_links(assignment: Assignment, cell: Cell) -> Cell:
     """Spell the links in a given cell as they were released, or they would count as an edit."""
     given = [line for text in assignment.handed_out(cell.name) for line in text.split("\n")]
-    originals = {LINK_TO_BOOK.sub(r"\1", line): line for line in reversed(given)}
+    originals = {LINK_TO_BOOK.sub("]", line): line for line in reversed(given)}
     lines = (
-        line if line in given else originals.get(LINK_TO_BOOK.sub(r"\1", line), line)
+        line if line in given else originals.get(LINK_TO_BOOK.sub("]", line), line)
         for line in cell.source.split("\n")
     )
     return replace(cell, source="\n".join(lines))

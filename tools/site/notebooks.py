@@ -11,7 +11,8 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
 from tools.site.cells import prepare_cells
-from tools.site.runs import is_run, run_missing, stored_run
+from tools.site.homework import add_how_to_begin, is_homework
+from tools.site.runs import run_missing, stored_run
 
 
 def run_all(app: Sphinx, env: BuildEnvironment, docnames: list[str]) -> None:
@@ -23,8 +24,9 @@ def prepare(app: Sphinx, docname: str, text: list[str]) -> None:
     source = Path(app.env.doc2path(docname))
     if source.suffix != ".ipynb":
         return
-    shown = stored_run(Path(app.srcdir), source) if is_run(source) else source
-    notebook = nbformat.read(shown, as_version=4)
+    notebook = nbformat.read(stored_run(Path(app.srcdir), source), as_version=4)
+    if is_homework(source):
+        add_how_to_begin(notebook, source.name)
     notebook.cells = prepare_cells(notebook.cells)
     text[0] = nbformat.writes(notebook)
 

@@ -19,6 +19,7 @@ from sphinx.errors import SphinxError
 from sphinx.util import logging
 
 from tools import refresh_notebooks
+from tools.site import homework
 
 STARTUP = Path(__file__).with_name("kernel_startup.py")
 
@@ -29,19 +30,15 @@ class NotebookError(SphinxError):
     category = "A notebook failed"
 
 
-def is_run(source: Path) -> bool:
-    """Return whether the build runs this page. Students' homework is shown unanswered."""
-    return source.suffix == ".ipynb" and source.parent.name != "homework"
-
-
 @cache
 def fingerprint(root: Path) -> bytes:
     """Return a digest of what results rest on: cartlab, these scripts and the packages.
 
-    cartlab/course is left out, because no chapter imports it. nbval's run checks that.
+    cartlab/course is left out, because no chapter imports it, and a homework's checks are not run.
+    nbval's run checks the first.
     """
     module = root / "cartlab"
-    files = [Path(__file__), Path(refresh_notebooks.__file__), STARTUP]
+    files = [Path(__file__), Path(refresh_notebooks.__file__), Path(homework.__file__), STARTUP]
     for file in sorted(module.rglob("*")):
         is_left_out = "__pycache__" in file.parts or file.is_relative_to(module / "course")
         if file.is_file() and not is_left_out:
@@ -70,18 +67,24 @@ def store(notebook: nbformat.NotebookNode, stored: Path) -> None:
 
 def run(source: Path, stored: Path) -> None:
     logger.info(f"running {source.name}")
-    try:
+    notebook = nbformat.read(source, as_version=4)
+    if homework.is_homework(source):
+        homework.run_given_cells(notebook, source.parent)
+    else:
         # Explorers draw every frame, since the site has no kernel.
-        option = f"--IPKernelApp.exec_files={STARTUP}"
-        store(refresh_notebooks.executed(source, option, CARTLAB_FRAMES="1"), stored)
-    except CellExecutionError as error:
-        raise NotebookError(f"{source.name}: {error}") from None
+        option, frames = f"--IPKernelApp.exec_files={STARTUP}", {"CARTLAB_FRAMES": "1"}
+        try:
+            refresh_notebooks.execute(notebook, source.parent, option, environment=frames)
+        except CellExecutionError as error:
+            raise NotebookError(f"{source.name}: {error}") from None
+    store(notebook, stored)
 
 
 def run_missing(root: Path, sources: Iterable[Path]) -> None:
     """Run each notebook that has no stored run, one to a core."""
     # The first chapters are the quickest. Run last, they leave no core to finish alone.
-    runs = {path: stored_run(root, path) for path in sorted(sources, reverse=True) if is_run(path)}
+    notebooks = sorted((path for path in sources if path.suffix == ".ipynb"), reverse=True)
+    runs = {path: stored_run(root, path) for path in notebooks}
     missing = {source: stored for source, stored in runs.items() if not stored.exists()}
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
         list(pool.map(run, missing, missing.values()))

@@ -23,6 +23,20 @@ import { gains, summarise } from "./criteria.js";
  */
 
 /**
+ * The midpoint of two values, rounded to six digits or to as many more as cartlab needs.
+ * @type {(below: number, above: number) => number}
+ */
+function between(below, above) {
+  const [middle, margin] = [below / 2 + above / 2, above / 2 - below / 2];
+  if (Math.abs(middle) < 1e-13 * margin) return 0;
+  for (let digits = 6; digits < 16; digits++) {
+    const short = Number(middle.toPrecision(digits));
+    if (Math.abs(short - middle) < margin / 2) return short;
+  }
+  return middle < above ? middle : below;
+}
+
+/**
  * Every cut that parts the points differently, from low to high, with its gain.
  * @param {Pick<Region, "sorted" | "summary" | "task">} region
  * @param {number} feature
@@ -32,9 +46,8 @@ export function candidates({ sorted, summary, task }, feature) {
   const found = [];
   for (const [at, gain] of gains(points, summary, task).entries()) {
     const [below, above] = [points[at].x[feature], points[at + 1].x[feature]];
-    const middle = below / 2 + above / 2;
-    const threshold = middle < above ? middle : below;
-    if (below < above) found.push({ feature, threshold, gain, byHand: false });
+    if (below === above) continue;
+    found.push({ feature, threshold: between(below, above), gain, byHand: false });
   }
   return found;
 }
