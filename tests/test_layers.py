@@ -1,4 +1,4 @@
-"""Imports run one way: down the map on the contributing page, and down each other package's own."""
+"""Imports run one way: down the map in docs/architecture.md, and down each other package's own."""
 
 import ast
 from pathlib import Path

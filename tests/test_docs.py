@@ -1,4 +1,4 @@
-"""A command in the docs can be pasted into any shell."""
+"""A command in the docs can be pasted into any shell, and each link leads somewhere."""
 
 import re
 from pathlib import Path
@@ -40,3 +40,29 @@ def test_no_command_carries_a_trailing_comment():
 @pytest.mark.parametrize(("language", "found"), [("sh", ["go  # why"]), ("python", [])])
 def test_a_trailing_comment_is_noticed_only_in_a_command(language, found):
     assert commented_commands(f"```{language}\ngo\ngo  # why\n```") == found
+
+
+MANUAL = [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")]
+
+
+def anchors(path):
+    headings = re.findall(r"^#+ (.*)", markdown(path), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+
+@pytest.mark.parametrize("page", MANUAL, ids=lambda path: path.name)
+def test_each_link_leads_to_a_file_and_a_heading(page):
+    broken = []
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", markdown(page)):
+        target = page.parent / file if file else page
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            broken.append(f"{file}#{anchor}")
+    assert broken == []
+
+
+def test_the_readme_lists_every_page_and_the_book_names_only_pages_that_exist():
+    pages = {f"docs/{path.name}" for path in (ROOT / "docs").glob("*.md")}
+    assert set(re.findall(r"docs/\w+\.md", markdown(ROOT / "README.md"))) == pages
+    for name in ("teaching-guide.md", "contributing.md"):
+        named = set(re.findall(r"docs/\w+\.md", markdown(ROOT / "chapters/appendix" / name)))
+        assert named and named <= pages
