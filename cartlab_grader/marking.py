@@ -9,6 +9,7 @@ from pathlib import Path
 from cartlab import __version__
 from cartlab_grader.notebooks import explanations
 from cartlab_grader.notebooks.given import OUTDATED
+from cartlab_grader.notebooks.places import remarks_on_numbers
 from cartlab_grader.notebooks.restore import Work, restore
 from cartlab_grader.platforms.files import Entry, Ungradable
 from cartlab_grader.platforms.students import is_late
@@ -155,6 +156,7 @@ class Grader(runner.Runner):
             remarks += [f"{student.platform} says that this work was late."] * is_late(file)
             documents = ", ".join(map(str, documents_among(submission)))
             remarks += self.remarks_on_writing(work, documents)
+            remarks += remarks_on_numbers(self.assignment, cells)
             written = {name: each.cells for name, each in work.written.items()}
             # An answer that may be in another file must wait for a person, and not score 0.
             answers = work.answers | {name: work.answers[name] or documents for name in written}

@@ -5,12 +5,14 @@ from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
+from cartlab.course.files import write_whole
 from cartlab_grader.marking import Grader
 from cartlab_grader.notebooks import wordings
 from cartlab_grader.notebooks.assignment import Assignment
 from cartlab_grader.releasing.counts import check_problems, mark_problems
 from cartlab_grader.releasing.handout import clash_problems, leak_problems, write_handout
 from cartlab_grader.releasing.markers import marker_problems
+from cartlab_grader.releasing.renumber import NUMBERS, renumber
 from cartlab_grader.running.runner import Limits
 
 
@@ -42,12 +44,18 @@ def run_solution(assignment: Assignment, limits: Limits) -> None:
 
 
 def release_all(assignments: list[Assignment], root: Path, limits: Limits) -> None:
-    for assignment in assignments:
+    ready = []
+    for stored in assignments:
         try:
+            assignment, outdated = renumber(stored.path)
+            ready.append((assignment, outdated))
             check_text(assignment)
             run_solution(assignment, limits)
         except ValueError as error:
             reason = str(error).replace("Nobody was graded, because the", "The")
-            raise ValueError(f"Nothing was released. In {assignment.path}:\n{reason}") from error
-    for assignment in assignments:
+            raise ValueError(f"Nothing was released. In {stored.path}:\n{reason}") from error
+    for assignment, outdated in ready:
+        for path, text in outdated.items():
+            write_whole(path, text)
+            print(f"Updated {path} from homework/{NUMBERS}")
         print(f"Wrote {write_handout(assignment, root)}")

@@ -9,6 +9,7 @@ from nbformat.v4 import new_code_cell
 
 from cartlab_grader.notebooks.recognise import recognise
 from cartlab_grader.notebooks.restore import restore
+from tests.homework.renumbering import with_our_numbers
 from tests.support.changed_numpy import change_generator
 from tests.support.classroom import filled, hand_in, nameless
 from tests.support.homework import grade
@@ -43,9 +44,6 @@ def graded(assignment, answers, tmp_path_factory):
     files |= {
         f"other-{path.name}": path.read_bytes() for path in SOURCES if path != assignment.path
     }
-    kept = [zipfile.Path(path, f"{assignment.name}/intact.ipynb") for path in RELEASED]
-    for number, path in enumerate([assignment.path, *kept]):
-        files[f"changed-{number}.ipynb"] = with_changed_numpy(assignment, path.read_bytes())
     root = tmp_path_factory.mktemp(assignment.name)
     return grade(assignment, hand_in(root / "in", files), root / "out"), root / "out"
 
@@ -61,11 +59,17 @@ def test_right_answers_earn_every_automatic_mark_and_a_blank_none(assignment, gr
 
 
 @pytest.mark.slow
-def test_a_change_to_numpys_random_numbers_costs_no_solution_a_mark(graded):
+def test_a_change_to_numpys_random_numbers_costs_no_solution_a_mark(assignment, tmp_path):
     """Neither today's solution, nor that of a notebook which an earlier release handed out."""
-    rows, _ = graded
-    scores = [row["score"] for name, row in rows.items() if name.startswith("changed-")]
-    assert RELEASED and scores == [rows["solution"]["score"]] * (1 + len(RELEASED))
+    ours = with_our_numbers(assignment.name, tmp_path)
+    kept = [zipfile.Path(path, f"{ours.name}/intact.ipynb") for path in RELEASED]
+    files = {
+        f"changed-{number}.ipynb": with_changed_numpy(ours, path.read_bytes())
+        for number, path in enumerate([ours.path, *kept])
+    }
+    rows = grade(ours, hand_in(tmp_path / "in", files), tmp_path / "out")
+    full = sum(question.points for question in ours.questions if not question.written)
+    assert RELEASED and [float(row["score"]) for row in rows.values()] == [full] * len(files)
 
 
 @pytest.mark.slow

@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from cartlab.course import has_checksum
-from cartlab_grader.notebooks.assignment import Assignment
+from tests.homework.renumbering import with_our_numbers
 from tests.released.cases import each_release
 from tests.support.classroom import hand_in
 from tests.support.homework import grade
@@ -18,7 +18,9 @@ from tests.support.leaks import ROOT
 def test_it_earns_forty_marks_with_or_without_its_ids(release, name, tmp_path):
     with zipfile.ZipFile(ROOT / "homework" / f"solved-{release}.zip") as solved:
         files = {file: solved.read(f"{name}/{file}") for file in ("intact.ipynb", "bare.ipynb")}
-    rows = grade(Assignment.find(ROOT, name), hand_in(tmp_path / "in", files), tmp_path / "out")
+    rows = grade(
+        with_our_numbers(name, tmp_path), hand_in(tmp_path / "in", files), tmp_path / "out"
+    )
     assert {student: (row["status"], row["score"]) for student, row in rows.items()} == {
         "intact": ("awaiting marks", "40"),
         "bare": ("awaiting marks", "40"),
