@@ -1,13 +1,15 @@
 """All of CART, one node at a time. It is written to be read, and so it is slow.
 
 The main idea comes first: `fit`, `grow`, `best_split` and `predict`. Pruning follows, and then the
-parts that these use. You need the last three sections only for categories, missing values, priors
-and costs. `ClassificationTree` and `RegressionTree` grow the same trees quickly.
+parts that these use. Categories, missing values, priors and costs come last.
+`ClassificationTree` and `RegressionTree` grow the same trees quickly.
 
->>> X = {"links": [0, 1, 2, 4, 9], "sender": ["friend"] * 3 + ["stranger"] * 2}
->>> tree = fit(X, ["ham", "ham", "ham", "spam", "spam"])
->>> predict(tree, {"links": 1, "sender": "stranger"})
-'ham'
+The *impurity* of some rows says how mixed their targets are. The *gain* of a split is how much it
+lowers the impurity. The *weight* of some rows is their share of the training set.
+
+>>> tree = fit({"links": [0, 1, 2, 4, 9]}, ["ham", "ham", "ham", "spam", "spam"])
+>>> predict(tree, {"links": 7})
+'spam'
 """
 
 from __future__ import annotations
@@ -40,7 +42,7 @@ def fit(X: Any, y: Any, sample_weight: Any = None, costs: Any = None, **options:
 
 def grow(rows: list[Row], settings: Settings, depth: int = 0) -> Node:
     """Return a leaf, or else split the rows in the best way and grow a tree on each side."""
-    leaf = make_leaf(rows, settings)
+    leaf = make_leaf(rows, settings)  # A node that is split keeps this too, for pruning.
     if must_stop(rows, settings, depth):
         return leaf
 
@@ -48,7 +50,7 @@ def grow(rows: list[Row], settings: Settings, depth: int = 0) -> Node:
     if split is None or gains_too_little(best_gain, rows, settings):
         return leaf
 
-    # These two decide the side of a row only if its value for the split is missing.
+    # A row whose value is missing follows a split on another feature, or else most of the rows.
     backups = surrogates(split, rows, settings)
     majority = majority_side(split, rows)
 
@@ -76,7 +78,8 @@ def best_split(rows: list[Row], settings: Settings) -> tuple[Split | None, float
                 gains[split] = not_missing * gain(left, right, settings.criterion)
     if not gains:
         return None, 0.0
-    best = ranked(gains, scale=IMPURITY[settings.criterion](rows))[0]
+    impurity = IMPURITY[settings.criterion](rows)
+    best = ranked(gains, scale=impurity)[0]  # the highest gain; in a tie, the first
     return best, gains[best]
 
 
@@ -149,7 +152,7 @@ class Settings:
     min_impurity: float = 0.0
     min_impurity_decrease: float = 0.0
     categorical_split: str = "subset"
-    max_surrogates: int = 5
+    max_surrogates: int | None = 5  # None keeps them all
     priors: dict[Any, float] | None = None
     ccp_risk: str = "error"  # what pruning measures: "error" or "impurity"
 
@@ -403,7 +406,7 @@ def every_subset(categories: tuple[Any, ...]) -> list[tuple[Any, ...]]:
     found = [categories[:1]]
     for category in categories[1:]:
         found += [(*subset, category) for subset in found]
-    return found
+    return found[:-1]  # The last has all the categories, and so is no split.
 
 
 # --- Missing values ---
@@ -438,10 +441,11 @@ def surrogates(primary: Split, rows: list[Row], settings: Settings) -> dict[Spli
                 agreements[split] = weight(same_way) / weight(known)
 
     best: dict[Split, float] = {}
-    of_majority = mean(known)  # the agreement of sending every row with the majority
+    with_majority = [row for row in known if row.y]
+    of_majority = weight(with_majority) / weight(known)  # the agreement of the majority rule
     for split in ranked(agreements):
         is_new_feature = all(split.feature != other.feature for other in best)
-        has_room = len(best) != settings.max_surrogates
+        has_room = settings.max_surrogates is None or len(best) < settings.max_surrogates
         if is_new_feature and has_room and agreements[split] > of_majority + TIE:
             best[split] = agreements[split]
     return best
@@ -481,7 +485,8 @@ def weighted_by_priors(weights: np.ndarray, y: np.ndarray, settings: Settings) -
         return weights
     totals = np.bincount(y, weights)
     priors = tree_inputs.read_priors(settings.priors, settings.labels, totals)
-    return weights * (priors / totals)[y]
+    factor_of_class = priors / totals
+    return weights * factor_of_class[y]
 
 
 def weighted_by_costs(rows: list[Row], settings: Settings) -> list[Row]:

@@ -4,6 +4,7 @@ Imports run down this list and never up:
 
 - `commands`: the subcommands and their options
 - `grading`: leads a class through every stage
+- `releasing/`: checks an assignment, and writes what students get
 - `marking`: marks one student's work
 - `results/`: the records and their migrations, the table, the pages, and the files to upload
 - `platforms/`: a download, whose each file is, and a gradebook

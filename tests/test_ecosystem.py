@@ -103,6 +103,7 @@ def test_a_regressors_score_is_r_squared(model):
         (cl.LogisticRegression(), "cancer", {"C": [1e-9, 4]}),
     ],
 )
+@pytest.mark.slow
 def test_grid_search_in_two_processes(model, name, grid):
     X, y = cl.datasets.load(name)
     folds = PredefinedSplit(cl.assign_folds(y, 3))

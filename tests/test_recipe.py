@@ -70,6 +70,7 @@ def follow(folder, table, positive, costs=(1, 3)):
     ],
     ids=["positive sorts first", "numbers only", "categories only"],
 )
+@pytest.mark.slow
 def test_the_saved_object_applies_its_threshold_in_another_process(tmp_path, labels, columns):
     made = follow(tmp_path, loans(labels).drop(columns=columns), labels[1])
     final, X_test = made["final"], made["X_test"]

@@ -1,1 +1,1 @@
-"""The drills, in a file for each topic. `practice.bank.all_drills` finds them."""
+"""The drills, in a file for each topic. `practice.bank.drills.all_drills` finds them."""

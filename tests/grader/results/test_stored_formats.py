@@ -118,7 +118,7 @@ def test_every_entry_in_format_3_is_kept(quiz, tmp_path):
 
 
 @pytest.mark.parametrize("adds_up_first", [False, True])
-@pytest.mark.parametrize("platform", DOWNLOADS)
+@pytest.mark.parametrize("platform", sorted(p.name for p in HERE.glob("format-1-platforms/*")))
 def test_a_class_half_graded_in_format_1_is_finished_with_nobody_doubled(
     quiz, tmp_path, no_running, platform, adds_up_first
 ):
