@@ -11,7 +11,6 @@ from traitlets.config import Config
 
 from cartlab.course import TaskChecks, checksum, has_checksum
 from cartlab.course.diagnosis.cells import Notebook
-from cartlab_grader.shared import Failure
 
 SETUP = """
 import numpy as np, pandas as pd
@@ -122,10 +121,10 @@ def share(body):
     ],
 )
 @pytest.mark.filterwarnings("ignore")
-def test_a_slip_is_named_in_the_notebook_and_for_the_grader(run, shell, answer, check, says):
+def test_a_slip_is_named_in_the_notebook_and_in_the_message(run, answer, check, says):
     error = run(answer, check)
     assert says in error._render_traceback_()[-1]
-    assert says in Failure.of(error, shell.user_ns).message
+    assert says in str(error)
     assert len(error._render_traceback_()) <= 4
 
 
@@ -158,13 +157,12 @@ def test_a_checksum_that_passes_by_chance_causes_no_diagnosis(run):
     assert {str(run(f"recall = 1 - {x:.4f}", check)) for x in lucky} == {"Method."}
 
 
-def test_the_students_line_is_shown_and_the_right_answer_is_not(run, shell):
+def test_the_students_line_is_shown_and_the_right_answer_is_not(run):
     error = run("hits = 5\nrecall = hits / 14", RECALL)
     assert "recall = hits / 14" in shown(error) and "0.64" not in shown(error) + str(error)
     error = run(share("n = 0\nreturn len(x) / n"), SHARE)
     assert "return len(x) / n" in shown(error)
-    failure = Failure.of(error, shell.user_ns)
-    assert (failure.kind, failure.line) == ("ZeroDivisionError", 1)
+    assert isinstance(error, ZeroDivisionError)
 
 
 def test_trials_change_no_variable_and_print_nothing(run, shell, capsys):

@@ -100,16 +100,28 @@ class Case:
         return self.stop.message if self.stop.kind == "AssertionError" and self.in_check else ""
 
     @cached_property
+    def line_number(self) -> int:
+        """The line of the check that failed."""
+        frames = traceback.walk_tb(self.error.__traceback__)
+        return next(line for frame, line in frames if frame.f_code is self.check.__code__)
+
+    @cached_property
     def statement(self) -> ast.stmt:
         """The statement of the check that failed."""
-        frames = traceback.walk_tb(self.error.__traceback__)
-        line = next(line for frame, line in frames if frame.f_code is self.check.__code__)
-        return statement_at(self.check, line)
+        return statement_at(self.check, self.line_number)
 
     @cached_property
     def test(self) -> str:
         """The code of the statement that failed, without its hint."""
-        return ast.unparse(getattr(self.statement, "test", self.statement))
+        if not isinstance(self.statement, ast.Pass):
+            return ast.unparse(getattr(self.statement, "test", self.statement))
+        # The grader keeps no source of a check. The line's names and comparisons are enough.
+        return " ".join(
+            str(each.argval)
+            for each in dis.get_instructions(self.check)
+            if each.opname in ("LOAD_GLOBAL", "LOAD_ATTR", "LOAD_METHOD", "COMPARE_OP")
+            and getattr(each.positions, "lineno", None) == self.line_number
+        )
 
     @cached_property
     def answers(self) -> list[str]:

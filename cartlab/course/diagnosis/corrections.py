@@ -143,7 +143,9 @@ def _is_proof(case: Case, trial: Trial, new: set[float | str]) -> bool:
     passed = [each for each in trial.compared if each.passes and new & set(each.answer)]
     odds = math.prod({each.expected: each.one_in or ONE_IN for each in passed}.values())
     # One weak checksum is enough only where the check also found the old number out of range.
-    out_of_range = re.search("[<>]", case.test) and not re.search(r"abs\(|has_checksum", case.test)
+    out_of_range = re.search("[<>]", case.test) and not re.search(
+        r"\babs\b|has_checksum", case.test
+    )
     return odds >= SAFE_ODDS or bool(
         out_of_range and any(new >= set(each.answer) for each in passed)
     )
@@ -226,7 +228,7 @@ def rounded(case: Case) -> Diagnosis | None:
     """Find a number with few decimals, where a number that rounds to it has the checksum."""
     if not (case.hint and case.compared) or case.compared[-1].passes:
         return None
-    if case.test != "pass" and "has_checksum" not in case.test:
+    if "has_checksum" not in case.test:
         return None
     answer, expected, within, one_in, _ = case.compared[-1]
     ranges = [_before_rounding(part, within) for part in answer]
