@@ -124,7 +124,8 @@ def test_a_mere_library_call_is_noticed(answers, attempt):
     for answer in answers["library"]:
         failed = attempt(answer)
         assert any(
-            "uses_library" in ast.unparse(node.test) and node.msg.value == failure.message
+            "uses_library" in ast.unparse(node.test)
+            and node.msg.value == failure.message.split("\n")[0]
             for source, failure in failed
             for node in ast.walk(ast.parse(source))
             if isinstance(node, ast.Assert)
