@@ -5,9 +5,9 @@ import zipfile
 
 import pytest
 
-from cartlab_grader.notebooks.assignment import Assignment
 from tests.support.classroom import filled, grade, hand_in
 from tests.support.leaks import ROOT
+from tests.support.renumbering import with_our_numbers
 
 pytestmark = pytest.mark.slow
 
@@ -28,7 +28,7 @@ HABITS = {
 
 @pytest.mark.parametrize("name", HABITS)
 def test_ordinary_habits_earn_every_automatic_mark(name, tmp_path):
-    assignment = Assignment.find(ROOT, name)
+    assignment = with_our_numbers(name, tmp_path)
     solutions = {each.name: each.source for each in assignment.cells}
     files = {
         "present.ipynb": filled(assignment, {key: solutions[key] for key in assignment.blanks})

@@ -12,9 +12,9 @@ from cartlab_grader.notebooks import places
 from cartlab_grader.notebooks.assignment import Assignment
 from cartlab_grader.notebooks.recognise import recognise
 from cartlab_grader.releasing.renumber import renumber
-from tests.homework.renumbering import OTHERS, OURS, copy_homework, with_our_numbers
 from tests.support.classroom import filled, grade, hand_in
 from tests.support.leaks import ROOT
+from tests.support.renumbering import OTHERS, OURS, copy_homework, with_our_numbers
 
 TASKS = tomllib.loads(OURS.read_text("utf-8"))
 

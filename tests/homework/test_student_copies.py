@@ -4,6 +4,7 @@ import json
 import re
 
 import nbformat
+import pytest
 from nbclient import NotebookClient
 from nbgrader.utils import is_grade, is_solution
 
@@ -33,6 +34,7 @@ def test_the_search_for_secrets_finds_them_in_the_source(assignment):
     assert len(leaks(text, [assignment.path])) > len(secrets_of(assignment.path)) / 2
 
 
+@pytest.mark.slow
 def test_only_unanswered_cells_and_their_checks_fail(assignment, tmp_path):
     notebook = nbformat.read(COPIES / assignment.path.name, as_version=4)
     where = {"metadata": {"path": str(tmp_path)}}

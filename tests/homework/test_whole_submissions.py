@@ -9,11 +9,11 @@ from nbformat.v4 import new_code_cell
 
 from cartlab_grader.notebooks.recognise import recognise
 from cartlab_grader.notebooks.restore import restore
-from tests.homework.renumbering import with_our_numbers
 from tests.support.changed_numpy import change_generator
 from tests.support.classroom import filled, hand_in, nameless
 from tests.support.homework import grade
 from tests.support.leaks import ROOT, SOURCES, leaks
+from tests.support.renumbering import with_our_numbers
 
 RELEASED = sorted((ROOT / "homework").glob("solved-*.zip"))
 

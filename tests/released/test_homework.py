@@ -5,11 +5,11 @@ import zipfile
 import pytest
 
 from cartlab.course import has_checksum
-from tests.homework.renumbering import with_our_numbers
 from tests.released.cases import each_release
 from tests.support.classroom import hand_in
 from tests.support.homework import grade
 from tests.support.leaks import ROOT
+from tests.support.renumbering import with_our_numbers
 
 
 @each_release()
