@@ -6,6 +6,7 @@ Imports run down this list and never up:
 - `grading`: leads a class through every stage
 - `releasing/`: checks an assignment, and writes what students get
 - `marking`: marks one student's work
+- `following`: follow-through marks, for a task that uses an earlier wrong answer
 - `results/`: the records and their migrations, the table, the pages, and the files to upload
 - `platforms/`: a download, whose each file is, and a gradebook
 - `running/`: workers and their limits

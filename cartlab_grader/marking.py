@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from cartlab import __version__
+from cartlab_grader.following import Notebook, follow_through
 from cartlab_grader.notebooks import explanations
 from cartlab_grader.notebooks.given import OUTDATED
 from cartlab_grader.notebooks.places import remarks_on_numbers
@@ -120,6 +121,8 @@ class Grader(runner.Runner):
         failures = self.run(work.code)
         if work.as_moved and self.lost(failures):
             failures = min(failures, self.run(work.as_moved), key=self.lost)
+        first = failures
+        failures, causes = follow_through(Notebook(self.assignment, work.code, first), self.run)
         failures = {name: each for name, each in failures.items() if not name.endswith(OUTDATED)}
         marks, advice = (
             {},
@@ -135,10 +138,18 @@ class Grader(runner.Runner):
                 advice[test.name] = explanations.own_hint(test.source, failure)
                 if (in_full := explanations.hint(test.source, failure)) != advice[test.name]:
                     advice[f"{test.name}+error"] = in_full
+        last_tests = {each.title: each.name for each in self.assignment.questions}
+        for title, earlier in causes.items():
+            names = " and ".join(f'"{each}"' for each in earlier)
+            advice[last_tests[title] + explanations.FOLLOWED] = explanations.followed(names)
         stopped = {name: each.kind for name, each in failures.items() if each.kind in runner.LIMITS}
         note = f"Stopped under {self.titles(list(stopped))}. Marks earned elsewhere are kept."
-        status, note = (next(iter(stopped.values())), note) if stopped else ("graded", "")
-        remarks = self.remarks_on(work, failures, files)
+        # "timed out" wins over the other limits, because only that status is run once more.
+        limit = "timed out" if "timed out" in stopped.values() else next(iter(stopped.values()), "")
+        status, note = (limit, note) if limit else ("graded", "")
+        # A run with model answers gives no error's text, so the first run supplies it.
+        same = {k: v for k, v in first.items() if k in failures and failures[k].kind == v.kind}
+        remarks = self.remarks_on(work, failures | same, files)
         return replace(
             record, status=status, note=note, marks=marks, hints=advice, run_remarks=remarks
         )
@@ -164,7 +175,7 @@ class Grader(runner.Runner):
             record = replace(self.result_of(work, earlier, files), file=str(file), answers=answers)
         if earlier and earlier.identity.uid and not student.uid:
             student = earlier.identity  # the instructor has put in a file under this name
-        elif earlier and earlier.format > 1 and earlier.student != student.name:
+        elif earlier and not earlier.is_from_format_1 and earlier.student != student.name:
             remarks.append(f"In an earlier batch this student was called {earlier.student}.")
         remarks += [student.doubt] if student.doubt else []
         record = replace(record, student=student.name, key=key, identity=student)
@@ -172,7 +183,9 @@ class Grader(runner.Runner):
 
     def result_of(self, work: Work, earlier: Record | None, files: tuple[str, ...]) -> Record:
         data = [path.read_bytes() for path in self.assignment.data_files]
-        inputs = (self.limits, self.sandboxed, self.assignment.questions, data, work, files)
+        cells, blanks = self.assignment.cells, self.assignment.blanks
+        models = [cell.source for cell in cells if cell.is_code and cell.name in blanks]
+        inputs = (self.limits, self.sandboxed, self.assignment.questions, models, data, work, files)
         fingerprint = digest(__version__, FORMAT, sys.version, installed(), repr(inputs))
         if earlier and earlier.fingerprint == fingerprint:
             return earlier

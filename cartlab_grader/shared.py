@@ -43,15 +43,17 @@ class Step:
 
     A check is the visible part of a test, and a hidden step runs apart from the notebook. In both,
     a name in `fixed` means what Python, `imports` or a given cell made it mean. Each name in
-    `borrowed` gets its earlier value back before the next step that is not hidden.
+    `borrowed` gets its earlier value back before the next step that is not hidden. A model answer
+    has names of its own, and gives the notebook only its `exports`.
     """
 
     name: str
     source: str
-    owner: Literal["student", "given", "check", "hidden"] = "student"
+    owner: Literal["student", "given", "check", "hidden", "model"] = "student"
     imports: str = ""
     borrowed: tuple[str, ...] = ()
     fixed: tuple[str, ...] = ()
+    exports: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

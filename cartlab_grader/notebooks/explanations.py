@@ -2,13 +2,16 @@
 
 import ast
 import builtins
+import re
+from dataclasses import replace
 from functools import lru_cache
 from importlib.metadata import PackageNotFoundError, version
 
 from cartlab_grader.notebooks.statements import parsed
-from cartlab_grader.shared import CHAINED, LIBRARIES, PATCHED, Failure
+from cartlab_grader.shared import CAUSES, CHAINED, LIBRARIES, PATCHED, Failure
 
 BEGIN_HIDDEN, END_HIDDEN = "BEGIN HIDDEN TESTS", "END HIDDEN TESTS"
+FOLLOWED = "+followed"  # ends the name of a hint that says a task has follow-through marks
 
 EXPLANATIONS = {
     "not answered": "Not answered.",
@@ -63,9 +66,14 @@ def explain(failure: Failure) -> str:
     """Return in full a failure of code that the student can see."""
     if failure.kind == "AssertionError" and failure.message:
         return failure.message
-    text = EXPLANATIONS.get(failure.kind, f"{failure.kind}: {failure.message}")
+    text = f"{failure.kind}: {failure.message}"
+    if not failure.message:
+        is_assert = failure.kind == "AssertionError"
+        text = "This check failed." if is_assert else f"The code ended in {failure.kind}."
+    text = EXPLANATIONS.get(failure.kind, text)
     if failure.kind in ("ModuleNotFoundError", "FileNotFoundError"):
-        text += ". Grading has only your notebook, the course's libraries and the task's data."
+        only = "Grading has only your notebook, the course's libraries and the task's data."
+        text = f"{text.removesuffix('.')}. {only}"
     return "\n".join(filter(None, [text, other_version(failure.cause)]))
 
 
@@ -80,8 +88,38 @@ def hint(test: str, failure: Failure) -> str:
     return failure.message if failure.message in fixed_messages(test) else "A hidden test failed."
 
 
+def followed(earlier: str) -> str:
+    return (
+        f"This task uses your answer to {earlier}, which is wrong or missing. So it was marked "
+        "with the right answer in its place."
+    )
+
+
+def own_part(test: str, stored: str) -> str:
+    """Return what is ours in a record's hint. Release 1.1.0 stored a student's text in some."""
+    ours = {*fixed_messages(test), *EXPLANATIONS.values(), "", "A hidden test failed."}
+    for text in (stored, stored.partition("\n")[0]):
+        if text in ours:
+            return text
+    found = re.match(r"(A hidden test ended in |This check ended in )?(an error|\w+)[.:]", stored)
+    if not found or found[2] == "AssertionError" or not (found[1] or is_error(found[2])):
+        return "This check failed."
+    kind = found[2] if is_error(found[2]) else "an error"
+    if not stored.startswith("A hidden"):
+        return f"This check ended in {kind}."
+    hints = [hint(BEGIN_HIDDEN, Failure(kind, line=1, cause=cause)) for cause in ("", *CAUSES)]
+    return stored if stored in hints else hints[0]
+
+
+def is_error(name: str) -> bool:
+    value = getattr(builtins, name, None)
+    return isinstance(value, type) and issubclass(value, BaseException)
+
+
 def own_hint(test: str, failure: Failure) -> str:
     """Return `hint` without any text that came from the student's code, as the summary needs."""
+    if (first_line := failure.message.partition("\n")[0]) in fixed_messages(test):
+        failure = replace(failure, message=first_line)  # a diagnosis follows, which may quote them
     is_ours = failure.kind == "AssertionError" and failure.message in fixed_messages(test)
     kind = failure.kind if hasattr(builtins, failure.kind) else "an error"
     if is_ours or failure.kind in EXPLANATIONS:

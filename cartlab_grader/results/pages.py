@@ -9,6 +9,7 @@ from itertools import groupby
 import jinja2
 
 from cartlab_grader.notebooks.assignment import Assignment, Question
+from cartlab_grader.notebooks.explanations import FOLLOWED
 from cartlab_grader.results import markup
 from cartlab_grader.results.entries import Row
 from cartlab_grader.results.records import Record
@@ -55,7 +56,7 @@ def cell_errors(assignment: Assignment, record: Record, title: str) -> list[str]
     errors = (
         hint
         for name, hint in record.hints.items()
-        if name not in checks and assignment.title_of(name) == title
+        if name not in checks and not name.endswith(FOLLOWED) and assignment.title_of(name) == title
     )
     return list(dict.fromkeys(errors))
 
@@ -82,6 +83,11 @@ def feedback_page(assignment: Assignment, record: Record, row: Row) -> str:
         (title, parts_of(list(task), cell_errors(assignment, record, title), record))
         for title, task in groupby(asked, lambda each: each.title)
     ]
+    followed = {
+        assignment.title_of(name): hint
+        for name, hint in record.hints.items()
+        if name.endswith(FOLLOWED)
+    }
     return render(
         "feedback.html",
         assignment,
@@ -92,6 +98,7 @@ def feedback_page(assignment: Assignment, record: Record, row: Row) -> str:
         has_mistakes=any(each.name in record.hints for each in asked),
         setup_errors=cell_errors(assignment, record, assignment.title_of("")),
         tasks=tasks,
+        followed=followed,
     )
 
 

@@ -77,7 +77,10 @@ def mistakes(assignment: Assignment, tests: list[Question], records: list[Record
     counts: Counter[tuple[str, str]] = Counter()
     for record in records:
         answered = (each for each in tests if record.answers.get(each.answer_cell))
-        found = ((each.title, record.hints.get(each.name, "")) for each in answered)
+        found = (
+            (each.title, explanations.own_part(each.source, record.hints.get(each.name, "")))
+            for each in answered
+        )
         counts.update(dict.fromkeys(found, 1))
     skipped = {"", explanations.EXPLANATIONS["not reached"]}
     commonest = [each for each in counts.most_common() if each[0][1] not in skipped]

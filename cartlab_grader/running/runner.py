@@ -4,7 +4,8 @@ The worker runs the visible cells, and leaves a paused fork at each hidden test.
 worker has been ended is each fork sent its test, and it answers with a verdict's number.
 
 Where no fork can be left, as when the notebook keeps a thread, the hidden tests run in a second,
-*blind* run of the notebook, in which every step answers only with a number.
+*blind* run of the notebook, in which every step answers only with a number. A run that holds a
+model answer is always blind.
 """
 
 import tempfile
@@ -257,7 +258,7 @@ class Runner:
                 scratch.cleanup()
 
     def run_once(self, steps: list[Step]) -> dict[str, Failure]:
-        first = Run(self, steps)
+        first = Run(self, steps, is_blind=any(step.owner == "model" for step in steps))
         failures = first.failures()
         if left := {name for name, failure in failures.items() if failure == NO_FORK}:
             last = max(place for place, step in enumerate(steps) if step.name in left)

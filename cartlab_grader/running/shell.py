@@ -67,6 +67,7 @@ class Shell(InteractiveShell):
     sink: Sink
     lent: dict[str, Any]
     given: dict[str, Any]
+    of_models: dict[str, Any]
     runs_commands = False
     shown_error: BaseException | None = None
     skipped = cause = ""
@@ -81,7 +82,7 @@ class Shell(InteractiveShell):
         sink = Sink(open(os.devnull, "wb"), encoding="utf-8")  # noqa: PTH123, SIM115
         sys.stdout = sys.stderr = sink
         shell = cls.instance(config=config)
-        shell.sink, shell.lent, shell.given = sink, {}, {}
+        shell.sink, shell.lent, shell.given, shell.of_models = sink, {}, {}, {}
         tqdm.monitor_interval = 0  # its thread would rule out forks
         vars(pdb)["set_trace"] = lambda *args, **options: None
         # pandas only warns that such an assignment did nothing, and many notebooks hide warnings.
@@ -107,6 +108,8 @@ class Shell(InteractiveShell):
             return isolated(lambda: self.run_hidden(step), self.user_ns, set(self.user_ns_hidden))
         self.user_ns.update(self.lent)
         self.lent = {key: self.user_ns[key] for key in step.borrowed if key in self.user_ns}
+        if step.owner == "model":
+            return self.run_model(step)
         before = dict(self.user_ns) if step.owner != "student" else None
         if step.owner == "check":
             failure = self.run_test(step, self.user_ns)
@@ -118,6 +121,16 @@ class Shell(InteractiveShell):
             changed = {k: v for k, v in self.user_ns.items() if before.get(k, before) is not v}
             # Data are left out, so that they can be freed.
             self.given |= {k: v if is_tool(v) else None for k, v in changed.items()}
+            self.of_models = {k: v for k, v in self.of_models.items() if k not in changed}
+        return failure
+
+    def run_model(self, step: Step) -> Failure | None:
+        """Run a model answer apart, so that its helpers and the student's do not meet."""
+        before = self.user_ns | self.meanings(step) | self.of_models
+        names = dict(before)
+        failure = self.run_test(Step(step.name, step.source), names)
+        self.of_models |= {k: v for k, v in names.items() if before.get(k, before) is not v}
+        self.user_ns.update({k: names[k] for k in step.exports if k in names})
         return failure
 
     def run_hidden(self, step: Step) -> Failure | None:

@@ -39,7 +39,9 @@ def settle(order: dict[str, Any], shell: Shell) -> None:
 def number_of(failure: Failure, verdicts: list[list[str]]) -> int:
     """Return the place of the verdict that says most about this failure."""
     kind, general = failure.kind, verdicts[0][0]
-    wanted = [[kind, failure.message, ""], [general, "", failure.cause], [kind, "", ""]]
+    messages = failure.message, failure.message.partition("\n")[0]  # a diagnosis may follow a hint
+    wanted = [[kind, each, ""] for each in messages if each]
+    wanted += [[general, "", failure.cause], [kind, "", ""]]
     return next((verdicts.index(each) for each in wanted if each in verdicts[1:]), 0)
 
 
