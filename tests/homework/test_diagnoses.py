@@ -118,6 +118,24 @@ def share(body):
         (share("return x > limit"), SHARE, "an array of shape (3,)"),
         (share("y = x > limit\nraise NotImplementedError()"), SHARE, "Delete the line"),
         (share("raise NotImplementedError()"), SHARE, "with your code"),
+        (share("return np.mean(x > limit) / 3 - 2"), SHARE, "whole denominator"),
+        (share("return np.sum(x > limit)"), SHARE, "`sum` be `mean`"),
+        (share("return np.sum(given > limit) / len(x)"), SHARE, "Use the argument `x`"),
+        (
+            share("a = np.zeros_like(limit)\na[()] = np.mean(x > limit)\nreturn a"),
+            SHARE,
+            "cuts off",
+        ),
+        (share("return np.mean(x == np.nan)"), SHARE, "`np.isnan`"),
+        (share("return x.maen()"), SHARE, "does have `mean`"),
+        ("recall = np.percentile(given, 0.5)", RECALL, "takes percentages"),
+        ("d = {1: 0.7, 2: 0.6}\nrecall = min(d)", RECALL, "compares the keys"),
+        ("recall = np.argmax(given)", RECALL, "is a position"),
+        ("for k in (9, 10):\n    pass\nrecall = k / 14", RECALL, "left over"),
+        ("def f(x):\n    return given.sum()\nrecall = f(1) / 11", RECALL, "argument `x`"),
+        ("sorted(given)\nrecall = 9 / 11", RECALL, "does not store"),
+        ("path = {0, 95}", PATH, "make a set"),
+        ("import cartlab\nrecall = cartlab.ThresholdCurve(1, 2)", RECALL, "from_scores"),
     ],
 )
 @pytest.mark.filterwarnings("ignore")
@@ -147,7 +165,21 @@ def test_a_slip_is_named_in_the_notebook_and_in_the_message(run, answer, check, 
     ],
 )
 def test_another_mistake_gets_only_the_checks_own_hint(run, answer, check):
-    assert str(run(answer, check)) in ("Range.", "Method.")
+    lines = [line for line in str(run(answer, check)).split("\n") if line[:6] != "share("]
+    assert lines in (["Range."], ["Method."])
+
+
+def test_a_function_that_fails_is_shown_its_worked_case(run):
+    error = run(share("return len(x) / (limit + 7)"), SHARE)
+    case = (
+        "share(x=[3, 1, 4], limit=2) returned 0.3333. The check needs `share(x, 2)` to be 0.6667."
+    )
+    assert case in shown(error) and case in str(error)
+
+
+def test_an_edit_that_makes_a_loop_endless_is_given_up(run):
+    error = run(share("while limit < 5:\n    limit = limit + 1\nreturn len(x) / 7"), SHARE)
+    assert str(error).startswith("Method.\nshare(")
 
 
 def test_a_checksum_that_passes_by_chance_causes_no_diagnosis(run):
@@ -185,6 +217,12 @@ def test_an_earlier_task_is_blamed_only_if_it_is_used(run, first):
     assert "Mend task 1 first" in shown(run("recall = share(given, 1)", RECALL, task=3))
     assert run(share("return np.mean(x > limit)"), SHARE) is None
     assert str(run("recall = share(given, 1)", RECALL, task=3)) == "Method."
+
+
+def test_an_unwritten_function_is_blamed_and_not_the_empty_answer_that_it_leaves(run, shell):
+    shell.run_cell(share("raise NotImplementedError()"))
+    error = run("path = {}\npath[5] = share(given, 1)", 'assert len(path) == 2, "Keys."', task=2)
+    assert "`share`, which is not written yet" in shown(error) and "Keys." not in shown(error)
 
 
 def test_an_earlier_answer_that_is_missing_is_blamed(run):

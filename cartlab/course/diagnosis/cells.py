@@ -22,6 +22,7 @@ class Stop:
     line: str
     function: str  # the notebook's function that holds the line, or "<module>"
     outer_line: int  # the number of the line in the cell that was running
+    attributes: tuple[str, ...] = ()  # those of the object in an AttributeError
 
     @property
     def summary(self) -> str:
@@ -43,7 +44,9 @@ class Stop:
         line = linecache.getline(code.co_filename, number).strip()
         outermost = code.co_qualname.split(".")[0]
         function = outermost if outermost.isidentifier() else "<module>"
-        return cls(kind, str(error), missing, line, function, own[0][1])
+        owner = error.obj if isinstance(error, AttributeError) else None
+        attributes = tuple(name for name in dir(owner) if not name.startswith("_"))
+        return cls(kind, str(error), missing, line, function, own[0][1], attributes)
 
 
 def names_in(node: ast.AST) -> set[str]:

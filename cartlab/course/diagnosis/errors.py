@@ -5,10 +5,12 @@ import builtins
 import difflib
 import re
 
+import cartlab
 from cartlab.course.diagnosis.case import Case, Diagnosis
 from cartlab.course.diagnosis.cells import Cell, Stop, names_in
 
 POWER = "In Python, `^` is not a power. Write `**`, as in `2 ** 3`."
+SET = "Curly brackets make a set, which has no order. Write a pair in round brackets: `(a, b)`."
 NOT_BEGUN = "Replace `raise NotImplementedError()` with your code, and run it."
 LEFT_IN = "Delete the line `raise NotImplementedError()`, and run your answer's cell again."
 
@@ -72,6 +74,54 @@ ADVICE = [
         r"TypeError.*(operand.*'list'|multiply sequence|concatenate list|between.*'list')",
         "",
         "A list cannot do arithmetic on its values. Make it an array first, with `np.array`.",
+    ),
+    ("TypeError.*'set'.*(subscriptable|'float')", "", SET),
+    (
+        "AttributeError: 'frozenset'",
+        "",
+        "A frozenset cannot change. Make a new one: `old | {new}`.",
+    ),
+    ("TypeError.*operand.*set' and", "", "Join two sets with `|`, as in `old | {new}`."),
+    (
+        "AttributeError: 'numpy.ndarray'.*'(iloc|loc|values|to_numpy|unique|isna|index|append)'",
+        "",
+        "This is a NumPy array, not a list or a pandas object. Index it with `[...]`, and use "
+        "NumPy's functions, such as `np.unique`.",
+    ),
+    (
+        "KeyError.*(None of|not in index)|InvalidIndexError",
+        "",
+        "`table[...]` looks for columns. Select rows by position with `table.iloc[...]`.",
+    ),
+    (
+        "ValueError.*(Quantiles|Percentiles) must",
+        "",
+        "`np.quantile` takes fractions, such as 0.025. `np.percentile` takes percentages.",
+    ),
+    (
+        "ValueError.*(empty (seq|iter)|is empty|zero-size)",
+        "",
+        "There is nothing to choose from in this line. Handle the case with no candidates.",
+    ),
+    (
+        "ValueError.*(matmul|not aligned)",
+        "",
+        "The shapes do not fit this product. Print each `.shape`, and check the order.",
+    ),
+    (
+        "Cannot cast ufunc",
+        "",
+        "An array of integers cannot hold fractions. Make it with `dtype=float`.",
+    ),
+    (
+        "IndexError.*(must be of integer|only integers)|indices must be integers",
+        "",
+        "An index must be a position or a boolean mask. To select by value, write `a == value`.",
+    ),
+    (
+        "TypeError.*(positional argument|unexpected keyword|multiple values)",
+        "",
+        "The arguments of this call do not fit the function. Compare them with its `def` line.",
     ),
     ("AttributeError.*trapz", "", "NumPy has renamed `np.trapz`. Write `np.trapezoid`."),
     ("ZeroDivisionError", "", "A denominator is 0. Handle the empty case before you divide."),
@@ -147,6 +197,20 @@ def _raises_not_implemented(case: Case, stop: Stop, cell: Cell | None) -> Diagno
     return Diagnosis(advice, stop.line)
 
 
+def _what_exists(stop: Stop) -> str:
+    """Name the attributes that an object does have, or the constructors of a class of ours."""
+    if called := re.match(r"(\w+)\.__init__\(\)", stop.message):
+        makers = [name for name in dir(getattr(cartlab, called[1], None)) if name[:5] == "from_"]
+        listed = " or ".join(f"`cl.{called[1]}.{name}(...)`" for name in makers)
+        return listed and f"To make it from your data, call {listed}."
+    if stop.attributes and (wanted := re.search(r"no attribute '(\w+)'", stop.message)):
+        close = difflib.get_close_matches(wanted[1], stop.attributes)
+        offered = stop.attributes if len(stop.attributes) <= 12 else close
+        listed = ", ".join(f"`{name}`" for name in offered)
+        return listed and f"This object has no `{wanted[1]}`. It does have {listed}."
+    return ""
+
+
 def _explained(case: Case, stop: Stop) -> Diagnosis:
     in_cell = stop.function == "<module>"
     if stop.kind == "NotImplementedError":
@@ -157,7 +221,8 @@ def _explained(case: Case, stop: Stop) -> Diagnosis:
         for error, line, advice in ADVICE
         if re.search(error, f"{stop.kind}: {stop.message}") and re.search(line, stop.line)
     )
-    advice = next(matching, "Read the error, and print the values that this line uses.")
+    advice = " ".join(filter(None, [next(matching, ""), _what_exists(stop)]))
+    advice = advice or "Read the error, and print the values that this line uses."
     if stop.missing and stop.kind == "NameError":
         advice = _no_value(case, stop.missing, is_answer=False).advice
     where = "Your answer's cell" if in_cell else f"The function `{stop.function}`"

@@ -2,8 +2,18 @@
 
 from contextlib import suppress
 
-from cartlab.course.diagnosis import corrections, earlier, errors, functions, source, values
+from cartlab.course.diagnosis import (
+    corrections,
+    earlier,
+    edits,
+    errors,
+    functions,
+    source,
+    suspects,
+    values,
+)
 from cartlab.course.diagnosis.case import Case, Diagnosis
+from cartlab.course.diagnosis.example import example
 
 # The first that finds something counts, so causes come before their effects.
 DIAGNOSES = [
@@ -16,7 +26,9 @@ DIAGNOSES = [
     values.no_number,
     corrections.wrong_type,
     source.lost_decimals,
+    suspects.suspect,
     functions.function_slip,
+    edits.one_edit,
     corrections.wrong_number,
     corrections.rounded,
     values.unusable,
@@ -46,6 +58,9 @@ def diagnose(case: Case) -> Diagnosis | None:
 
 def explain(case: Case, title: str) -> tuple[str, str]:
     """Add the diagnosis to the check's error. Return the check's state, and what to try."""
+    worked = ""
+    with suppress(Exception):  # it comes first, because the diagnoses may use all the trials' time
+        worked = example(case)
     found = diagnose(case) or Diagnosis("", keeps_hint=True)
     advice = " ".join(filter(None, [case.hint if found.keeps_hint else "", found.advice]))
     line = found.line or (
@@ -55,10 +70,12 @@ def explain(case: Case, title: str) -> tuple[str, str]:
         f"\x1b[31m{title}: {'this check fails' if found.begun else 'not begun'}.\x1b[0m",
         found.error,
         line and f"Your line:    {line}",
+        worked and f"Example:      {worked}",
         f"What to try:  {advice}",
     ]
     # IPython shows these lines in place of a traceback. The grader reads the message.
     vars(case.error)["_render_traceback_"] = lambda: list(filter(None, lines))
-    if found.advice:
-        case.error.args = (Unquoted(f"{case.stop.message}\n{found.advice}".strip()),)
+    if found.advice or worked:
+        message = "\n".join(filter(None, [case.stop.message, found.advice, worked]))
+        case.error.args = (Unquoted(message),)
     return ("fails" if found.begun else "not begun"), advice

@@ -21,7 +21,7 @@ class Call(NamedTuple):
     """One call of a student's function, with the arguments that it was given and changed."""
 
     name: str
-    given: list[str]
+    given: dict[str, Any]
     changed: list[str]
     result: Any
     printed: bool
@@ -35,7 +35,7 @@ def _contents(argument: Any) -> object:
     return None
 
 
-def _watch(case: Case) -> list[Call]:
+def watch(case: Case) -> list[Call]:
     """Return the calls that the check makes before it fails."""
     calls = []
 
@@ -43,10 +43,11 @@ def _watch(case: Case) -> list[Call]:
         def call(*args: Any, **options: Any) -> Any:
             given = inspect.signature(function).bind(*args, **options).arguments
             before = {key: _contents(value) for key, value in given.items()}
+            kept = {key: copy.copy(value) for key, value in given.items()}
             with redirect_stdout(io.StringIO()) as printed:
                 result = function(*args, **options)
             changed = [key for key, value in given.items() if _contents(value) != before[key]]
-            calls.append(Call(name, list(given), changed, result, bool(printed.getvalue())))
+            calls.append(Call(name, kept, changed, result, bool(printed.getvalue())))
             return result
 
         return call
@@ -86,9 +87,12 @@ def _changes_input(case: Case, calls: list[Call]) -> Diagnosis | None:
         function = names[call.name]
         return {call.name: lambda *args, **options: function(*copy.deepcopy(args), **options)}
 
-    if try_with(case, on_copies).error:
-        return None
     name = call.changed[0]
+    if try_with(case, on_copies).error:
+        if sum(isinstance(each, np.ndarray) for each in call.given.values()) < 2:
+            return None
+        advice = f"`{call.name}` changes `{name}`, which then no longer matches the other array."
+        return Diagnosis(f"{advice} Work on a copy.", case.line_of(call.name), keeps_hint=True)
     advice = f"`{call.name}` changes its argument `{name}`. Start with `{name} = {name}.copy()`."
     return Diagnosis(advice, case.line_of(call.name))
 
@@ -104,7 +108,7 @@ def _ignores_argument(case: Case, call: Call) -> Diagnosis | None:
 
 def function_slip(case: Case) -> Diagnosis | None:
     """Find a missing `return`, a changed or unused argument, or a result in the wrong form."""
-    if not (case.functions and case.in_check and (calls := _watch(case))):
+    if not (case.functions and case.in_check and (calls := watch(case))):
         return None
     last = calls[-1]
     if last.result is None:
