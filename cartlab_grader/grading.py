@@ -36,8 +36,8 @@ def report(folder: Folder, records: list[Record], rows: dict[str, Row]) -> None:
     print(", ".join(f"{count} {status}" for status, count in counts.most_common()))
     if waiting := sum(table.is_waiting(assignment, rows[each.key]) for each in records):
         print(f"{waiting} awaiting marks in all: their answers are in written.html")
-    if count := sum(bool(each.file_remarks or each.run_remarks) for each in records):
-        print(f"{count} may need your attention: see the note column")
+    if names := [each.student for each in records if each.file_remarks or each.run_remarks]:
+        print(f"{len(names)} may need your attention. See the note column for {some_of(names)}")
     columns = dict.fromkeys(column for row in rows.values() for column in row)
     if own := [each for each in columns if each not in table.columns_of(assignment)]:
         print(f"These columns are kept, and are not counted: {some_of(own)}")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from cartlab_grader.notebooks.assignment import Assignment, Cell
 from cartlab_grader.notebooks.given import Given, names_in
-from cartlab_grader.notebooks.statements import statements
+from cartlab_grader.notebooks.statements import names_read, statements
 from cartlab_grader.notebooks.written import Written, find_written
 from cartlab_grader.shared import Step
 
@@ -132,6 +132,18 @@ def steps_by_cell(assignment: Assignment, layout: Layout) -> dict[str, list[Step
     return steps
 
 
+def without_idle_colab(steps: list[Step]) -> list[Step]:
+    """Leave out imports from google.colab that nothing uses. Elsewhere they would stop a cell."""
+    used = {name for step in steps for name in names_read(step.source)}
+
+    def kept(line: re.Match[str]) -> str:
+        names = names_set(line[0])
+        return "" if names and names.isdisjoint(used | {"*"}) else line[0]
+
+    imports = re.compile(r"(?m)^(from|import) google\.colab\b[^;\n]*$")
+    return [replace(step, source=imports.sub(kept, step.source)) for step in steps]
+
+
 def answer_cells(assignment: Assignment, layout: Layout) -> dict[str, list[Cell]]:
     """Return each answer's own cell, with the new cells on either side of it."""
     found, above = {}, ""
@@ -155,7 +167,8 @@ def restore(assignment: Assignment, submitted: list[Cell]) -> Work:
     for index, name in enumerate(names):
         if name not in moved:
             moved.insert(moved.index(names[index - 1]) + 1, name)
-    code, as_moved = ([step for name in each for step in steps[name]] for each in (names, moved))
+    orders = ([step for name in each for step in steps[name]] for each in (names, moved))
+    code, as_moved = map(without_idle_colab, orders)
     changed = [name for name, cell in given_cells(assignment, layout).items() if cell.was_changed]
     answers, written = {}, {}
     for name, cells in answer_cells(assignment, layout).items():

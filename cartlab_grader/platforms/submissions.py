@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -162,7 +163,8 @@ def choose_notebook(assignment: Assignment, files: Iterable[Entry]) -> Choice:
     if problems and not (copies and is_worked(assignment, copies[0])):
         raise problems[0]
     if not count:
-        raise Ungradable("no notebook", "No .ipynb file was handed in.")
+        found = [f"{each} is not a notebook." for each in islice(files, 3)]
+        raise Ungradable("no notebook", " ".join(["No .ipynb file was handed in.", *found]))
     if not copies:
         raise Ungradable("wrong notebook", f"No notebook here is a copy of {assignment.name}.")
     copies[0].remarks.extend(f"Another file was not graded: {each.args[1]}" for each in problems)

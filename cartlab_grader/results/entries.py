@@ -77,6 +77,14 @@ class Entries:
     def notify(self, notice: Notice) -> None:
         self.notices = [*(each for each in self.notices if each != notice), notice]
 
+    def note_new_mark(self, column: str, old: str, new: str) -> None:
+        """Tell of an automatic mark that is not what it was when last confirmed."""
+        told = [each for each in self.notices if each[:2] == ("replaced", column)]
+        first = told[0] if told else Notice("replaced", column, old)
+        if old != new:
+            self.notices = [each for each in self.notices if each not in told]
+            self.notices += [first] * (first.value != new)
+
     def confirm(self, notices: list[Notice]) -> None:
         """Drop these notices. One that follows from the record's state is remembered instead."""
         self.confirmed += [each for each in notices if each not in self.notices + self.confirmed]

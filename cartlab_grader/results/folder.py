@@ -10,7 +10,7 @@ from pathlib import Path
 from cartlab_grader.notebooks.assignment import Assignment
 from cartlab_grader.platforms.submissions import Submission
 from cartlab_grader.results import matching, merging, migrations, pages, sheet, table
-from cartlab_grader.results.entries import Entries, Notice, Row
+from cartlab_grader.results.entries import Entries, Row
 from cartlab_grader.results.records import FORMAT, Record, load_records, save
 
 BACKUP = "grades-before-upgrade.csv"
@@ -63,6 +63,7 @@ class Folder:
         joined = self.first_keys - set(self.records)
         lines = [line for line in lines if line.key not in joined]
         matches = matching.match_lines(path, assignment, lines, self.records)
+        matching.restore_letters(matches)
         matching.check_headings(path, assignment, matches)
         matching.check_order(path, matches)
         matching.check_values(path, assignment, matches)
@@ -74,13 +75,13 @@ class Folder:
         self.columns += [each for line in lines[:1] for each in line.cells]
 
     def merge(self, matches: list[matching.Match]) -> None:
-        was_read = any(map(merging.was_read, matches))
+        is_same_copy = merging.may_be_same_copy(matches)
         self.messages[OLDER] = []
         for match in matches:
             record, before = match.record, dict(match.record.entries.typed)
             if migrations.has_state_in_sheet(record):
                 migrations.take_row(self.assignment, record, match.line)
-            elif newer := merging.merge(self.assignment, match, was_read):
+            elif newer := merging.merge(self.assignment, match, is_same_copy):
                 self.messages[OLDER].append(f"{match.line}: {', '.join(newer)}")
             self.messages[EMPTIED] += [
                 f'{match.line}: {column} was "{cell}"'
@@ -93,10 +94,10 @@ class Folder:
         """Keep a new result, with all that the instructor has entered for that student."""
         earlier = self.records.get(record.key)
         entries = earlier.entries if earlier else Entries()
-        for name, mark in earlier.marks.items() if earlier else ():
-            if record.marks.get(name, 0) != mark:
-                entries.notices = [e for e in entries.notices if e[:2] != ("replaced", name)]
-                entries.notify(Notice("replaced", name, f"{mark:g}"))
+        if earlier and (earlier.marks or entries.notices):
+            for name in earlier.marks | record.marks:
+                old, new = (f"{each.marks.get(name, 0):g}" for each in (earlier, record))
+                entries.note_new_mark(name, old, new)
         for name, answer in table.answers_of(self.assignment, record).items():
             if name in entries.typed:
                 entries.marked.setdefault(name, answer)  # for a row that outlived its record

@@ -1,6 +1,7 @@
 """Find whose each row of grades.csv is, and refuse a sheet that could give a wrong mark."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from pathlib import Path
 from typing import NamedTuple
@@ -80,6 +81,21 @@ def match_lines(
     return matches
 
 
+def has_lost_letters(cell: str, shown: str) -> bool:
+    """Tell whether the cell is as shown, but with question marks for letters outside ASCII."""
+    outlines = {re.sub(r"[?\x80-\U0010ffff]+", "?", each) for each in (cell, shown)}
+    return len(outlines) == 1 and set(cell) - {"?"} < set(shown) - {"?"} and len(cell) >= len(shown)
+
+
+def restore_letters(matches: list[Match]) -> None:
+    """Put back the letters that a save as plain CSV has lost."""
+    for match in matches:
+        shown = (match.version or match.record.entries.latest).row
+        for column, cell in match.line.cells.items():
+            if has_lost_letters(cell, shown.get(column, "")):
+                match.line.cells[column] = shown[column]
+
+
 def moved_in(column: str, matches: list[Match]) -> list[Line]:
     """Return the changed rows, if the values that left some of them have turned up in others."""
     changes, empty, filled = [], ("", table.AWAITING), 0
@@ -108,7 +124,8 @@ def check_order(path: Path, matches: list[Match]) -> None:
     places = [f"{line}: {', '.join(columns)}" for line, columns in moved.items()]
     remedy = (
         "If some columns were sorted without the others, undo the sort. If you meant these "
-        "changes, type yes under confirm in each of these rows."
+        "changes, type yes under confirm in each of these rows. If you cannot undo the sort, "
+        "rename the file: you get a new one with the marks of the last run."
     )
     refuse(path, "these cells hold what other rows held", places, remedy)
 

@@ -10,6 +10,9 @@ from cartlab_grader.results.entries import Notice, Version
 from cartlab_grader.results.matching import Match
 from cartlab_grader.results.table import plain
 
+# A marker with a copy of their own types in more rows than this before it is read.
+FEW_ROWS = 5
+
 
 def value_of(assignment: Assignment, column: str, cell: str) -> str:
     """Return a typed cell as the record keeps it."""
@@ -29,6 +32,12 @@ def was_read(match: Match) -> bool:
     )
 
 
+def may_be_same_copy(matches: list[Match]) -> bool:
+    """Tell whether this may be a later save of a sheet that was read, and not another copy."""
+    typed_in = sum(bool(each.version and each.version.read) for each in matches)
+    return typed_in <= FEW_ROWS or any(map(was_read, matches))
+
+
 def merge_typed(
     assignment: Assignment, match: Match, base: Version, column: str, is_same_copy: bool
 ) -> bool:
@@ -40,7 +49,8 @@ def merge_typed(
     earlier = [plain(value_of(assignment, column, each)) for each in read]
     # A cell that is as it was shown may have been typed in and then put back, in a sheet that
     # stayed open. In a second marker's copy, it was only left alone.
-    may_be_put_back = earlier[-1:] == [now] and (is_same_copy or column == "adjustment")
+    is_in_doubt = is_same_copy or was != "" or column in ("adjustment", "remove")
+    may_be_put_back = earlier[-1:] == [now] and is_in_doubt
     if [plain(value)] == earlier[-1:] or (plain(value) == was and not may_be_put_back):
         return plain(value) != now
     base.read[column] = [*read, cell]
@@ -73,7 +83,7 @@ def keep_stray_text(assignment: Assignment, match: Match, base: Version) -> None
 def merge(assignment: Assignment, match: Match, is_same_copy: bool) -> list[str]:
     """Merge the row into its record. Return the columns in which the record keeps a newer value.
 
-    `is_same_copy` says that an earlier save of this sheet has been read.
+    `is_same_copy` says that an earlier save of this sheet may have been read.
     """
     entries, cells = match.record.entries, match.line.cells
     # A row that has lost its key may be of any age. So it fills empty cells, and replaces none.

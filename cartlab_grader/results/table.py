@@ -18,11 +18,12 @@ NOTICES = {
     "above": "The score of {value} is above the maximum. Correct the adjustment if it is a slip.",
     "conflict": 'An older copy of the sheet had "{value}" under {column}. Which is right?',
     "overruled": '"{value}" was typed under {column}, and is not counted. Use adjustment.',
+    "garbled": 'The comment has "??" for a word. Type it again, and save as "CSV UTF-8".',
     "no row": "This student's row had been deleted. To leave them out, type yes under remove.",
     "typed over": 'This was typed under {column}: "{value}".',
     "replaced": "An automatic mark has changed: {column} was {value}.",
 }
-HOLDS = {"changed", "lost", "above", "conflict", "overruled", "no row"}
+HOLDS = {"changed", "lost", "above", "conflict", "overruled", "garbled", "no row"}
 
 
 def columns_of(assignment: Assignment) -> list[str]:
@@ -90,6 +91,8 @@ def notices_of(assignment: Assignment, record: Record) -> list[Notice]:
         if entries.marked.get(name, answer) != answer
     ]
     found += [Notice("above", "score", score)] * (number(score) > number(max_score(assignment)))
+    if re.search(r"(?<!\S)\?\?", comment := entries.typed.get("comment", "")):
+        found.append(Notice("garbled", "comment", comment))
     return [each for each in found if each not in entries.confirmed] + entries.notices
 
 

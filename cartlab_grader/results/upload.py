@@ -17,10 +17,14 @@ NOTHING = "Nothing was handed in, so no mark is filled in"
 UNFINISHED = "The marks are not all in, so no mark is filled in"
 NO_ROW = "This work matches no row of the export"
 UNCLEAR = "It is not clear which row this work belongs to, so no mark is filled in"
+SHARED = (
+    "Several pieces of work are for one student, so no mark is filled in. In grades.csv, type yes "
+    "under remove for each that does not count"
+)
 BY_NAME = "Matched by name alone, because the export lacks the number in the file's name"
 EXCUSED = "Excused in the export, so no mark is filled in"
 REPLACED = "The export had another mark, which is replaced"
-REMOVED = "Removed in grades.csv, so no mark is filled in"
+REMOVED = "Removed in grades.csv, so this work is not counted"
 HELD = "Held back, so no mark is filled in"
 TOO_HIGH = "Above the platform's maximum, so no mark is filled in. Raise it there, and export again"
 FOREIGN = (
@@ -72,8 +76,10 @@ def match_rows(gradebook: Gradebook, records: list[Record], lists: Lists) -> dic
         people = set() if teams[record.key] else {frozenset(gradebook.ids(row)) for row in rows}
         if not rows:
             lists[NO_ROW].append(record.student)
-        elif len(people) > 1 or any(claims[row] > 1 for row in rows):
+        elif len(people) > 1:
             lists[UNCLEAR].append(record.student)
+        elif shared := [row for row in rows if claims[row] > 1]:
+            lists[SHARED].append(f"{record.student} (for {gradebook.names[min(shared)]})")
         else:
             matched[record.key] = rows
             lists[BY_NAME] += [record.student] * by_name

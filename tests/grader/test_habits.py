@@ -103,6 +103,11 @@ def test_a_worker_can_be_started_without_a_fork(grader, monkeypatch):
     assert (record.status, lost(record)) == ("crashed", {"gap-test"})
 
 
+def test_an_import_from_colab_that_is_not_used_costs_nothing(grader):
+    cells = notebook(grader.assignment, {"gap": "from google.colab import drive, files\n@@"})
+    assert not lost(marked(grader, cells))
+
+
 def test_cells_that_were_moved_run_in_the_order_that_works(grader):
     cells = notebook(grader.assignment, {"mean": "assert ages.any()\n@@"})
     cells.insert(1, cells.pop(5))
@@ -123,7 +128,7 @@ def test_cells_that_were_moved_run_in_the_order_that_works(grader):
         ({"setup": "import no_such_package\n@@"}, set(), "failed: ModuleNotFoundError"),
         ({"gap": "import no_such_package\n@@"}, {"gap-test"}, "install it and grade again"),
         ({"gap": "open('mine.csv')\n@@"}, {"gap-test"}, "opens a file that is not here"),
-        ({"gap": "from google.colab import files\n@@"}, {"gap-test"}, "exists only in Colab"),
+        ({"gap": "from google.colab import files\n@@\nfiles"}, {"gap-test"}, "only in Colab"),
         ({"gap": "input('Ready?')\n@@"}, {"gap-test"}, "waits for input()"),
         ({"gap": "gap = np.trapz([20, 20])"}, {"gap-test"}, f"numpy {np.__version__}"),
         ({"gap": "gap = 20 * pd.Series(['a']).value_counts()[0]"}, {"gap-test"}, "that pandas"),

@@ -195,6 +195,17 @@ def test_a_removed_student_gets_no_mark_and_no_page(run, no_essay, tmp_path):
     assert (written, pages) == (blank, {}) and listed(said, upload.REMOVED) == ["a_108"]
 
 
+def test_two_pieces_of_work_for_one_row_are_settled_by_following_the_message(
+    run, no_essay, tmp_path
+):
+    export = "Student,ID,SIS Login ID,Section,Quiz (77)\nA,108,ada,A,{}\n".format
+    blank = export("")
+    written, _, said = run({ADA: no_essay, "ada.ipynb": no_essay}, blank)
+    assert written == blank and len(listed(said, upload.SHARED)) == 2
+    type_in(tmp_path / "out", {"ada": {"remove": "yes"}})
+    assert run(None, blank)[0] == export("5")
+
+
 def test_a_gradebook_that_is_open_in_excel_is_named(run, no_essay, monkeypatch):
     def write(path, content):
         if path.name == "gradebook.csv":

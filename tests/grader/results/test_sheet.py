@@ -147,6 +147,8 @@ def test_a_sheet_that_stays_open_can_correct_its_own_mark(quiz, out):
     [
         ({"ada": {"adjustment": "-3"}}, {"bob": {"adjustment": "-3"}}),
         ({"ada": {"comment": "For Bob."}, "cyd": {"essay": "1"}}, {"cyd": {"essay": "1"}}),
+        ({"ada": {"essay": "3"}}, {"bob": {"essay": "3"}}),
+        ({"ada": {"remove": "yes"}}, {}),
     ],
 )
 def test_an_entry_taken_back_in_a_sheet_that_stayed_open_is_not_uploaded(quiz, out, first, second):
@@ -157,12 +159,43 @@ def test_an_entry_taken_back_in_a_sheet_that_stayed_open_is_not_uploaded(quiz, o
     assert column(rows, "confirm") == ["held", "", ""]
 
 
-def test_two_markers_save_their_own_copies_in_turn(quiz, out):
-    copy = read_grades(out)
-    for changes in ({"ada": {"essay": "3"}}, {"bob": {"essay": "3"}}, {"ada": {"essay": "3"}}):
-        save(out, copy, changes)
+def test_corrections_taken_back_in_a_sheet_that_stayed_open_are_not_uploaded(quiz, out, batch):
+    type_in(out, {name: {"essay": "1"} for name in batch(*"defghij")})
+    left_open = grade(quiz, None, out)
+    for changes in ({name: {"essay": "2"} for name in left_open}, {}):
+        save(out, left_open, changes)
         rows = grade(quiz, None, out)
-    assert column(rows, "essay") == ["3", "3", "awaiting marks"]
+    assert set(column(rows, "confirm")) == {"held"}
+
+
+def test_two_markers_save_their_own_copies_in_turn(quiz, out, batch):
+    copy = batch(*"defghijklmn")
+    first, second = list(copy)[:7], list(copy)[7:]
+    for names, mark in ((first, "3"), (second, "4")):
+        save(out, copy, {name: {"essay": mark, "comment": "Read."} for name in names})
+        rows = grade(quiz, None, out)
+    assert column(rows, "essay") == ["3"] * 7 + ["4"] * 7 and not any(column(rows, "confirm"))
+
+
+def test_a_save_as_plain_csv_loses_no_letters_in_silence(quiz, out, batch):
+    batch("李雷")
+    type_in(out, {"ada": {"comment": "Très bien, 很好! Why?"}})
+    before = grade(quiz, None, out)
+    type_in(out, {"bob": {"comment": "Очень хорошо"}, "cyd": {"comment": "Why???"}})
+    sheet = out / "grades.csv"
+    saved = sheet.read_text("utf-8-sig").encode("cp1252", "replace")
+    sheet.write_text(saved.decode("cp1252"), "utf-8")
+    rows = grade(quiz, None, out)
+    for name in ("ada", "李雷"):
+        assert rows[name] | {"key": ""} == before[name] | {"key": ""}
+    assert column(rows, "confirm") == ["", "held", "", ""]
+
+
+def test_a_mark_that_has_changed_back_is_not_noted(quiz, out, tmp_path):
+    right = filled(quiz, SOLVED | {"essay": "Because."})
+    for name, notebook in (("wrong", filled(quiz, {})), ("right", right)):
+        rows = grade(quiz, hand_in(tmp_path / name, {"ada.ipynb": notebook}), out)
+        assert ("mark has changed" in rows["ada"]["note"]) == (name == "wrong")
 
 
 def test_a_mark_changed_in_the_records_and_in_the_sheet_is_held_with_both(quiz, out):
