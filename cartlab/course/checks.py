@@ -51,8 +51,9 @@ def uses_library(
         call()
     finally:
         sys.setprofile(previous)
-    # A diagnosis puts its own functions around the student's.
-    return any(name.startswith(banned) for name in entered if not name.startswith(__package__))
+    # A diagnosis puts its own functions around the student's, and the grader handles `print`.
+    ours = (str(__package__), "cartlab_grader")
+    return any(name.startswith(banned) for name in entered if not name.startswith(ours))
 
 
 class TaskChecks:
