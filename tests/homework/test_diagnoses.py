@@ -131,7 +131,7 @@ def share(body):
         ("recall = np.percentile(given, 0.5)", RECALL, "takes percentages"),
         ("d = {1: 0.7, 2: 0.6}\nrecall = min(d)", RECALL, "compares the keys"),
         ("recall = np.argmax(given)", RECALL, "is a position"),
-        ("for k in (9, 10):\n    pass\nrecall = k / 14", RECALL, "left over"),
+        ("for k in (9, 10):\n    pass\n[k for k in given]\nrecall = k / 14", RECALL, "left over"),
         ("def f(x):\n    return given.sum()\nrecall = f(1) / 11", RECALL, "argument `x`"),
         ("sorted(given)\nrecall = 9 / 11", RECALL, "does not store"),
         ("path = {0, 95}", PATH, "make a set"),

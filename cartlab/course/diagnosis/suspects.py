@@ -74,10 +74,11 @@ def _leftover(_: Case, tree: ast.Module) -> Found:
     """Find a loop's variable that is read after the loop, where it holds its last value."""
     left: set[str] = set()
     for node in tree.body:
-        left -= _set_in(node)
-        for name in sorted(left & names_in(node)):
+        for name in sorted(left & names_in(node) - _set_in(node)):
             yield node, f"`{name}` is left over from a loop above, and holds only its last value."
         inside = list(ast.walk(node))
+        local = (names_in(n.target) for n in inside if isinstance(n, ast.comprehension))
+        left -= _set_in(node).difference(*local)
         if isinstance(node, ast.For) and not any(isinstance(n, ast.Break) for n in inside):
             left |= set().union(*(names_in(n.target) for n in inside if isinstance(n, ast.For)))
 
