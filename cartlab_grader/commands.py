@@ -39,6 +39,7 @@ def grade(options: argparse.Namespace) -> None:
     if options.submissions is None:
         add_up(assignment, out, gradebook)
     else:
+        assignment.make_student_copy_apart()
         limits = Limits(options.timeout, options.memory)
         grader = Grader(assignment, limits, not options.no_sandbox, (out, options.submissions))
         grade_class(grader, options.submissions, out, options.zip_encoding, options.jobs, gradebook)

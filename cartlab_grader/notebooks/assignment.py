@@ -1,33 +1,34 @@
 """An assignment's source notebook, in nbgrader's layout, and the student copy made from it."""
 
-import copy
 import re
 import shutil
+import sys
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
-from nbgrader import preprocessors, utils
 
 from cartlab_grader.notebooks import data, wordings
 from cartlab_grader.notebooks.leaks import Secret, secrets_of
-from cartlab_grader.notebooks.media import Medium, drop_unused_attachments, media_of
+from cartlab_grader.notebooks.media import Medium, media_of
 
 SOURCES = Path("homework", "source")
 STUDENT_COPIES = Path("chapters", "homework")
 HINT = re.compile(r"\s*<details><summary>Hint \d</summary>.*?</details>", re.DOTALL)
 
-# The steps of `nbgrader generate_assignment` that need no database.
-RELEASE_STEPS = (
-    preprocessors.LockCells,
-    preprocessors.ClearSolutions,
-    preprocessors.ClearOutput,
-    preprocessors.ClearHiddenTests,
-    preprocessors.ClearMarkScheme,
-    preprocessors.CheckCellMetadata,
-)
+
+def is_marked(cell: NotebookNode, kind: str) -> bool:
+    """Tell whether nbgrader's metadata call the cell a "solution", a "grade" or a "task"."""
+    return bool(cell.metadata.get("nbgrader", {}).get(kind))
+
+
+def student_copy_of(source: NotebookNode, path: Path) -> NotebookNode:
+    from cartlab_grader.notebooks.clearing import cleared
+
+    return cleared(source, path)
 
 
 @dataclass(frozen=True)
@@ -115,7 +116,7 @@ class Assignment:
     @cached_property
     def blanks(self) -> dict[str, str]:
         """The cells that students fill in, each with its text as it is handed out."""
-        cells = filter(utils.is_solution, self.student_copy.cells)
+        cells = (cell for cell in self.student_copy.cells if is_marked(cell, "solution"))
         return {Cell.of(cell).name: cell.source for cell in cells}
 
     @cached_property
@@ -123,11 +124,11 @@ class Assignment:
         """The cells that carry marks, each with the last heading and answer cell above it."""
         questions, answer = [], ""
         for cell in self.source.cells:
-            name, is_answer = Cell.of(cell).name, utils.is_solution(cell)
+            name, is_answer = Cell.of(cell).name, is_marked(cell, "solution")
             answer = name if is_answer else answer
-            if utils.is_task(cell):
+            if is_marked(cell, "task"):
                 raise ValueError(f'Make the task cell {name!r} a "Manually graded answer".')
-            if utils.is_grade(cell):
+            if is_marked(cell, "grade"):
                 points, title = cell.metadata.nbgrader.points, self.titles[name]
                 questions.append(Question(name, points, is_answer, title, cell.source, answer))
         return questions
@@ -135,20 +136,14 @@ class Assignment:
     @cached_property
     def student_copy(self) -> NotebookNode:
         """The notebook without solutions, hidden tests or outputs."""
-        notebook = copy.deepcopy(self.source)
-        try:
-            for step in RELEASE_STEPS:
-                notebook, _ = step().preprocess(notebook, {})
-        except (RuntimeError, nbformat.ValidationError) as error:
-            raise ValueError(f"nbgrader cannot release {self.path}: {error}") from error
-        for cell in notebook.cells:
-            cell.source = cell.source.rstrip()
-            drop_unused_attachments(cell)
-        notebook.metadata.pop("widgets", None)  # it stores what the solution's widgets showed
-        preprocessors.ComputeChecksums().preprocess(notebook, {})
-        # Unanswered cells raise, so the site must show this page without running it.
-        notebook.metadata["mystnb"] = {"execution_mode": "off"}
-        return notebook
+        return student_copy_of(self.source, self.path)
+
+    def make_student_copy_apart(self) -> None:
+        """Use another process, so that this one need not keep nbgrader's 50 MB while it grades."""
+        if "nbgrader" not in sys.modules:
+            with ProcessPoolExecutor(1) as pool:
+                made = pool.submit(student_copy_of, self.source, self.path)
+                vars(self)["student_copy"] = made.result()
 
     @cached_property
     def releases(self) -> list[list[Cell]]:

@@ -13,7 +13,6 @@ from io import BytesIO
 from textwrap import dedent
 
 from nbformat import NotebookNode
-from nbgrader import utils
 
 KINDS = {"SOLUTION": "solution", "HIDDEN TESTS": "hidden test", "MARK SCHEME": "mark scheme"}
 MARKER = re.compile(rf"(BEGIN|END) ({'|'.join(KINDS)})")
@@ -53,7 +52,7 @@ def secrets_of(cell: NotebookNode) -> Iterator[Secret]:
         return [Secret(description, text, *flags) for text in long]
 
     regions = REGION.findall(cell.source)
-    if utils.is_solution(cell):
+    if cell.metadata.get("nbgrader", {}).get("solution"):
         if not any(kind == "SOLUTION" for kind, _ in regions):
             regions.append(("SOLUTION", cell.source))
         # With its `def` line, a short solution is long enough to be known.

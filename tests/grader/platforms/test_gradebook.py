@@ -295,3 +295,10 @@ def test_marks_that_moodle_would_skip_are_named(run, no_essay, tmp_path):
         type_in(tmp_path / "out", {"Ann Lee_4711": typed})
         written, _, said = run(None, blank)
     assert written == blank and listed(said, upload.TOO_HIGH) == ["Ann Lee_4711 (11 out of 10.00)"]
+
+
+def test_a_mark_that_equals_the_platforms_maximum_is_filled_in(run, no_essay, tmp_path):
+    blank = with_marks(MOODLE.export)
+    run({ANN: no_essay}, blank)
+    type_in(tmp_path / "out", {"Ann Lee_4711": {"adjustment": "5"}})
+    assert run(None, blank)[0] == with_marks(MOODLE.export, "10")
