@@ -90,7 +90,7 @@ def grade_all(grader: Grader, batch: dict[str, Submission], folder: Folder, jobs
             raise RuntimeError(
                 f"This machine failed while grading {table.printable(batch[key].student.name)}: "
                 f"{str(fault).rstrip('.')}. Nothing was kept of that run, and nothing was written "
-                "to upload. Mend the fault, and run the same command to go on."
+                "to upload. Fix the fault, and run the same command to go on."
             ) from None
 
     def keep(record: Record) -> None:

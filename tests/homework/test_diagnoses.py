@@ -127,6 +127,10 @@ def share(body):
             "cuts off",
         ),
         (share("return np.mean(x == np.nan)"), SHARE, "`np.isnan`"),
+        (share("return sum(True and ~bool(v > limit) for v in x)"), SHARE, "write `not`"),
+        ("recall = len({'a'} | set(['ab'][0]) | set(given[:1]))", RECALL, "into its letters"),
+        ("part = round(1 / 14, 2)\nrecall = 9 * part", RECALL, "You round too much"),
+        ("recall = 21 / 40", RECALL, "Method."),
         (share("return x.maen()"), SHARE, "does have `mean`"),
         ("recall = np.percentile(given, 0.5)", RECALL, "takes percentages"),
         ("d = {1: 0.7, 2: 0.6}\nrecall = min(d)", RECALL, "compares the keys"),
@@ -214,7 +218,7 @@ def test_right_work_is_run_once(run, shell):
 def test_an_earlier_task_is_blamed_only_if_it_is_used(run, first):
     run(share(first), SHARE)
     assert "task 1" not in str(run("cost = given.sum()", PER_100, task=2))
-    assert "Mend task 1 first" in shown(run("recall = share(given, 1)", RECALL, task=3))
+    assert "Fix task 1 first" in shown(run("recall = share(given, 1)", RECALL, task=3))
     assert run(share("return np.mean(x > limit)"), SHARE) is None
     assert str(run("recall = share(given, 1)", RECALL, task=3)) == "Method."
 

@@ -75,6 +75,7 @@ COMMA = (
     "{0} is a pair of numbers, because a comma separates values in Python. "
     "Write a decimal point, as in 2.5, and no comma inside a number."
 )
+SWAPPED = "{0} has its keys and its values swapped. Write each entry as `key: value`."
 # These keep the student's numbers, so it is enough that the check can now read the answer.
 WRONG_TYPES = [
     Slip(of_type(tuple, partial(_joined, ".")), COMMA),
@@ -90,10 +91,7 @@ WRONG_TYPES = [
         of_type(list | tuple | np.ndarray | pd.Series | pd.DataFrame, lambda x: np.array(x).item()),
         "{0} is a list, tuple or array that holds one value. Give the value itself.",
     ),
-    Slip(
-        of_type(dict, lambda pairs: {value: key for key, value in pairs.items()}),
-        "{0} has its keys and its values swapped. Write each entry as `key: value`.",
-    ),
+    Slip(of_type(dict, lambda pairs: {value: key for key, value in pairs.items()}), SWAPPED),
 ]
 # These give other numbers, which could pass a checksum by chance.
 WRONG_NUMBERS = [
@@ -175,7 +173,9 @@ def wrong_type(case: Case) -> Diagnosis | None:
             if slip.advice == COMMA and not re.search(r"\d, ?\d", case.line_of(next(iter(undone)))):
                 continue
             error = try_with(case, lambda _, undone=undone: undone).error  # type: ignore[misc]
-            if error is None or (not case.hint and isinstance(error, AssertionError)):
+            # Almost any dictionary can be turned round, so that must make the check pass.
+            is_readable = not case.hint and isinstance(error, AssertionError)
+            if error is None or (is_readable and slip.advice != SWAPPED):
                 return _found(case, slip, undone)
     return None
 
@@ -224,6 +224,12 @@ def _before_rounding(part: float | str, within: float) -> list[Any]:
     )
 
 
+def _may_round(code: str, answer: list[float | str]) -> bool:
+    """Tell whether the code rounds, or has one of the answer's numbers typed in."""
+    typed = {float(each) for each in re.findall(r"\d*\.\d+", code)}
+    return bool(re.search(r"(?m)^(?!\s*print).*round\(", code) or typed & set(answer))
+
+
 def rounded(case: Case) -> Diagnosis | None:
     """Find a number with few decimals, where a number that rounds to it has the checksum."""
     if not (case.hint and case.compared) or case.compared[-1].passes:
@@ -231,6 +237,8 @@ def rounded(case: Case) -> Diagnosis | None:
     if "has_checksum" not in case.test:
         return None
     answer, expected, within, one_in, _ = case.compared[-1]
+    if case.cell and not _may_round(case.cell.source, answer):
+        return None
     ranges = [_before_rounding(part, within) for part in answer]
     n = math.prod(map(len, ranges))
     # With many values to try, one passes by chance. So this stays a question, beside the hint.

@@ -13,7 +13,7 @@ def earlier_task(case: Case) -> Diagnosis | None:
             if used and not (cell and cell.count >= ran.count):
                 advice = (
                     f"This task uses `{name if name in used else used[0]}` from task {ran.task}, "
-                    f"which does not pass yet. Mend task {ran.task} first. Then run this task's "
+                    f"which does not pass yet. Fix task {ran.task} first. Then run this task's "
                     "cells again."
                 )
                 return Diagnosis(advice)

@@ -22,7 +22,6 @@ CONFUSED = [
     (" > ", " >= "),
     (" < ", " > "),
     (" <= ", " >= "),
-    (" == ", " != "),
     (" & ", " | "),
     (" and ", " or "),
     (" * ", " / "),
@@ -36,11 +35,10 @@ EDITS: list[Edit] = [
     (r"(np\.(?:zeros|ones|empty)_like\(\w+)\)", r"\1, dtype=float)", INTEGERS),
     (r"\.copy\(\)", ".astype(float)", INTEGERS),
     (r"np\.array\((\[0+(?:, 0)*\](?: \* [\w.()\[\]]+)?)\)", r"np.array(\1, float)", INTEGERS),
-    (rf" / ({TERM}(?: [+-] {TERM})+)", r" / (\1)", "Put brackets round the whole denominator."),
-    (rf"= ({TERM}(?: [+-] {TERM})+) / ", r"= (\1) / ", "Put brackets round the whole numerator."),
+    (rf" / ({TERM}(?: [+-] {TERM})+)", r" / (\1)", "Put brackets around the whole denominator."),
+    (rf"= ({TERM}(?: [+-] {TERM})+) / ", r"= (\1) / ", "Put brackets around the whole numerator."),
     (RANGE, r"\1 + 1)", "This loop stops one round early: `range` omits its end."),
     (RANGE, r"\1 - 1)", "This loop has one round too many."),
-    (r" \+ ", " - ", "Should `+` be `-` in this line?"),
     (r"in range\(1, ", "in range(0, ", "This loop skips position 0."),
     (r"(?m)^( {8,}\w+) = ", r"\1 += ", "This line replaces the total. Add to it with `+=`."),
     *(
@@ -83,7 +81,9 @@ def one_edit(case: Case) -> Diagnosis | None:
         if len(places) > 1:
             edited.append((places[0], re.sub(pattern, replacement, source)))
         for place, code in edited:
-            if try_with(case, partial(_define, code)).error is None:
+            with np.errstate(divide="raise", invalid="raise"):  # passing by 0 / 0 is no remedy
+                error = try_with(case, partial(_define, code)).error
+            if error is None:
                 line = source.splitlines()[source.count("\n", 0, place.end())].strip()
                 return Diagnosis(advice, line, keeps_hint=True)
     return None

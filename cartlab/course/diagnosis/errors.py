@@ -135,7 +135,12 @@ ADVICE = [
         "",
         "That key or label does not exist. For a position in a pandas object, use `.iloc`.",
     ),
-    ("KeyError", "", "That key or column does not exist. Check its spelling, and what you index."),
+    (
+        "KeyError",
+        "",
+        "That key or column does not exist here. Print the keys of what you index. The key may be "
+        "misspelt, or belong to another table.",
+    ),
     (
         "UnboundLocalError",
         "",

@@ -30,6 +30,16 @@ PATTERNS = [
         "This line makes a new value, and does not store it. Give it a name with `=`.",
     ),
     (
+        ast.BinOp,
+        r".* \| (frozen)?set\(\w+\[[^]]*\]\)$",
+        "`set` splits a word into its letters. For a set that holds one word, write `{word}`.",
+    ),
+    (
+        ast.BoolOp,
+        r".* and ~",
+        "For one True or False, write `not`. `~True` is -2, and `~` is only for arrays.",
+    ),
+    (
         ast.For,
         r"(?s).*default_rng\((seed|\d+)\)",
         "The generator is made inside the loop, so every round draws the same. Make it before.",
