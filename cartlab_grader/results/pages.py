@@ -52,7 +52,7 @@ class Part:
 
 def cell_errors(assignment: Assignment, record: Record, title: str) -> list[str]:
     """Return the errors of the cells under that heading, other than its checks."""
-    checks = {question.name for question in assignment.questions}
+    checks = {question.name + end for question in assignment.questions for end in ("", "+error")}
     errors = (
         hint
         for name, hint in record.hints.items()

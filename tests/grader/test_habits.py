@@ -1,6 +1,7 @@
 """What works in Jupyter earns its marks: each notebook runs in a real kernel and in the grader."""
 
 import os
+import re
 from contextlib import closing
 from dataclasses import replace
 
@@ -13,6 +14,7 @@ from cartlab_grader.marking import Grader
 from cartlab_grader.notebooks.assignment import Cell
 from cartlab_grader.notebooks.restore import restore
 from cartlab_grader.platforms.submissions import open_class
+from cartlab_grader.results import pages, table
 from cartlab_grader.results.records import Record
 from cartlab_grader.running import isolation, sandbox
 from cartlab_grader.running.runner import Limits
@@ -198,6 +200,9 @@ def test_a_notebook_from_before_a_task_was_added_gets_a_note(grader):
 def test_the_hint_that_the_summary_shows_holds_none_of_the_students_text(grader, body):
     record = marked(grader, notebook(grader.assignment, {"mean": f"def mean(v): {body}"}))
     assert "ada" not in record.hints["mean-test"] and "ada" in record.hints["mean-test+error"]
+    record = replace(record, file="quiz.ipynb")
+    page = pages.feedback_page(grader.assignment, record, table.row_of(grader.assignment, record))
+    assert re.search("0 out of .*</b>.*ada", page) and "A cell failed" not in page
 
 
 def test_work_is_run_again_when_a_library_has_another_version(grader, monkeypatch):
