@@ -7,6 +7,7 @@ nbval's runs are stored too, by the conftest.py at the root, so `make test` runs
 
 import hashlib
 import os
+import site
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -44,7 +45,9 @@ def fingerprint(root: Path) -> bytes:
         if file.is_file() and not is_left_out:
             files.append(file)
     digest = hashlib.sha256(b"".join(file.name.encode() + file.read_bytes() for file in files))
-    versions = {f"{each.name} {each.version}" for each in metadata.distributions()}
+    # Not `sys.path`, which grows when some packages are imported, such as setuptools.
+    installed = metadata.distributions(path=[*site.getsitepackages(), site.getusersitepackages()])
+    versions = {f"{each.name} {each.version}" for each in installed}
     digest.update(" ".join(sorted(versions)).encode())
     return digest.digest()
 
