@@ -6,12 +6,20 @@ imports its own tools.
 
 import argparse
 from collections.abc import Callable
+from importlib.util import find_spec
 from pathlib import Path
 
 OUR_TABLES = ("gradebook.csv", "grades.csv")
 
 
+def require_nbgrader() -> None:
+    """Say at once that it is missing. It is imported late, because it takes much memory."""
+    if not find_spec("nbgrader"):
+        raise ModuleNotFoundError(name="nbgrader")
+
+
 def release(options: argparse.Namespace) -> None:
+    require_nbgrader()
     from cartlab_grader.notebooks.assignment import Assignment
     from cartlab_grader.releasing.release import release_all
     from cartlab_grader.running.runner import Limits
@@ -23,6 +31,7 @@ def release(options: argparse.Namespace) -> None:
 
 
 def grade(options: argparse.Namespace) -> None:
+    require_nbgrader()
     from cartlab_grader.grading import add_up, grade_class
     from cartlab_grader.marking import Grader
     from cartlab_grader.notebooks.assignment import Assignment

@@ -49,10 +49,10 @@ def test_grading_needs_the_checkout_and_the_teach_extra(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(SystemExit, match="instructor's checkout"):
         main(["release"])
-    monkeypatch.delitem(sys.modules, "cartlab_grader.notebooks.assignment")
     monkeypatch.setitem(sys.modules, "nbgrader", None)
-    with pytest.raises(SystemExit, match=r"nbgrader is missing.*teach"):
-        main(["release"])
+    for arguments in (["release"], ["grade", "hw1", "--out", "out"]):
+        with pytest.raises(SystemExit, match=r"nbgrader is missing.*teach"):
+            main(arguments)
 
 
 @pytest.mark.slow
