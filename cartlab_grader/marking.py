@@ -137,7 +137,7 @@ class Grader(runner.Runner):
                 # The summary shows a test's own entry, so the student's text is kept apart.
                 advice[test.name] = explanations.own_hint(test.source, failure)
                 if (in_full := explanations.hint(test.source, failure)) != advice[test.name]:
-                    advice[f"{test.name}+error"] = in_full
+                    advice[test.name + explanations.IN_FULL] = in_full
         last_tests = {each.title: each.name for each in self.assignment.questions}
         for title, earlier in causes.items():
             names = " and ".join(f'"{each}"' for each in earlier)

@@ -12,17 +12,12 @@ import nbformat
 from nbformat import NotebookNode
 
 from cartlab_grader.notebooks import data, wordings
-from cartlab_grader.notebooks.leaks import Secret, secrets_of
+from cartlab_grader.notebooks.leaks import Secret, is_marked, secrets_of
 from cartlab_grader.notebooks.media import Medium, media_of
 
 SOURCES = Path("homework", "source")
 STUDENT_COPIES = Path("chapters", "homework")
 HINT = re.compile(r"\s*<details><summary>Hint \d</summary>.*?</details>", re.DOTALL)
-
-
-def is_marked(cell: NotebookNode, kind: str) -> bool:
-    """Tell whether nbgrader's metadata call the cell a "solution", a "grade" or a "task"."""
-    return bool(cell.metadata.get("nbgrader", {}).get(kind))
 
 
 def student_copy_of(source: NotebookNode, path: Path) -> NotebookNode:

@@ -12,6 +12,7 @@ from cartlab_grader.shared import CAUSES, CHAINED, LIBRARIES, PATCHED, Failure
 
 BEGIN_HIDDEN, END_HIDDEN = "BEGIN HIDDEN TESTS", "END HIDDEN TESTS"
 FOLLOWED = "+followed"  # ends the name of a hint that says a task has follow-through marks
+IN_FULL = "+error"  # ends the key of a test's hint that may hold the student's own text
 
 EXPLANATIONS = {
     "not answered": "Not answered.",

@@ -45,6 +45,11 @@ def asserts_in(code: str) -> Iterator[str]:
                 yield f"assert {ast.get_source_segment(code, node.test)}"
 
 
+def is_marked(cell: NotebookNode, kind: str) -> bool:
+    """Tell whether nbgrader's metadata call the cell a "solution", a "grade" or a "task"."""
+    return bool(cell.metadata.get("nbgrader", {}).get(kind))
+
+
 def secrets_of(cell: NotebookNode) -> Iterator[Secret]:
     def long_enough(kind: str, texts: list[str], least: int, *flags: bool) -> list[Secret]:
         description = f"the {KINDS[kind]} of cell {cell.id!r}"
@@ -52,7 +57,7 @@ def secrets_of(cell: NotebookNode) -> Iterator[Secret]:
         return [Secret(description, text, *flags) for text in long]
 
     regions = REGION.findall(cell.source)
-    if cell.metadata.get("nbgrader", {}).get("solution"):
+    if is_marked(cell, "solution"):
         if not any(kind == "SOLUTION" for kind, _ in regions):
             regions.append(("SOLUTION", cell.source))
         # With its `def` line, a short solution is long enough to be known.

@@ -9,7 +9,7 @@ from itertools import groupby
 import jinja2
 
 from cartlab_grader.notebooks.assignment import Assignment, Question
-from cartlab_grader.notebooks.explanations import FOLLOWED
+from cartlab_grader.notebooks.explanations import FOLLOWED, IN_FULL
 from cartlab_grader.results import markup
 from cartlab_grader.results.entries import Row
 from cartlab_grader.results.records import Record
@@ -24,7 +24,7 @@ TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-TEMPLATES.globals.update(AWAITING=AWAITING, NO_ANSWER=NO_ANSWER)
+TEMPLATES.globals.update(AWAITING=AWAITING, NO_ANSWER=NO_ANSWER, IN_FULL=IN_FULL)
 TEMPLATES.filters.update(
     cell_html=markup.cell_html,
     cut=markup.cut,
@@ -52,7 +52,7 @@ class Part:
 
 def cell_errors(assignment: Assignment, record: Record, title: str) -> list[str]:
     """Return the errors of the cells under that heading, other than its checks."""
-    checks = {question.name + end for question in assignment.questions for end in ("", "+error")}
+    checks = {question.name + end for question in assignment.questions for end in ("", IN_FULL)}
     errors = (
         hint
         for name, hint in record.hints.items()
