@@ -21,6 +21,7 @@ latex:
 sphinx:
   local_extensions:
     tools.site.downloads: .
+    tools.site.extras: .
     tools.site.notebooks: .
     tools.site.search: .
     tools.site.source: .
@@ -42,6 +43,7 @@ sphinx:
       - sphinx.ext.viewcode
       - sphinx-mathjax-offline
       - tools.site.downloads
+      - tools.site.extras
       - tools.site.notebooks
       - tools.site.search
       - tools.site.source
@@ -50,7 +52,7 @@ sphinx:
     include_patterns: ["chapters/**"]
     language: en
     html_static_path: [tools/site/static]
-    html_css_files: [book.css, cells.css, screens.css, print.css]
+    html_css_files: [book.css, cells.css, extras.css, screens.css, print.css]
     html_js_files:
       - [enlarge.js, {defer: defer}]
       - [print.js, {defer: defer}]
@@ -83,6 +85,8 @@ sphinx:
     nb_ipywidgets_js: {}
     nb_mime_priority_overrides: [[html, application/vnd.jupyter.widget-view+json, null]]
     nb_merge_streams: true
+    nb_code_prompt_show: Show the code
+    nb_code_prompt_hide: Hide the code
     default_role: literal
     add_module_names: true
     autodoc_member_order: bysource

@@ -6,8 +6,9 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 from cartlab.course.edition import END_OF_FOLD, with_folded_code
+from cartlab.course.outline import OFFER
 
-STYLED_TAGS = ("quiz", "exercise", "solution")
+STYLED_TAGS = ("caption", "quiz", "exercise", "solution")
 
 
 def tags(cell: NotebookNode) -> list[str]:
@@ -19,8 +20,8 @@ def styled(cell: NotebookNode) -> str:
     classes = [f"tag_{tag}" for tag in tags(cell) if tag in STYLED_TAGS]
     if not classes:
         return cell.source
-    # A heading opens a section of the page, so it has to stay outside the div.
-    body = re.sub(r"\A(?:#+ [^\n]*\n*)*", "", cell.source)
+    # A heading opens a section of the page, so it has to stay outside the div, with its offer.
+    body = re.sub(rf"\A(?:(?:#+|{re.escape(OFFER)}) [^\n]*\n*)*", "", cell.source)
     headings = cell.source.removesuffix(body)
     return f'{headings}\n\n<div class="{" ".join(classes)}">\n\n{body}\n\n</div>'
 
@@ -32,6 +33,14 @@ def describe_trees(cell: NotebookNode) -> None:
     image = cell.metadata.get("mystnb", {}).get("image", {})
     if "alt" in image:
         image["alt"] = " ".join([image["alt"], *trees])
+
+
+def caption_from_alt(cell: NotebookNode) -> list[NotebookNode]:
+    """Return a caption for a solution's figure, which has no cell for one, or else nothing."""
+    alt = cell.metadata.get("mystnb", {}).get("image", {}).get("alt", "")
+    sentence = alt.partition(" Decision tree: ")[0]
+    caption = new_markdown_cell(f"*{sentence}*", metadata={"tags": ["caption"]})
+    return [new_markdown_cell(styled(caption))] if alt else []
 
 
 def prepare_cells(cells: list[NotebookNode]) -> list[NotebookNode]:
@@ -48,5 +57,6 @@ def prepare_cells(cells: list[NotebookNode]) -> list[NotebookNode]:
             cell.source, end, rest = cell.source.rpartition(END_OF_FOLD)
             for code in folded:
                 code.metadata.tags = []  # It needs no fold and no style of its own.
-            prepared += [*folded, new_markdown_cell(end + rest)]
+                prepared += [code, *caption_from_alt(code)]
+            prepared.append(new_markdown_cell(end + rest))
     return prepared

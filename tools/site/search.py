@@ -16,7 +16,8 @@ from sphinx.application import Sphinx
 GLOSSARY = "chapters/appendix/glossary"
 SYNONYMS = "Also called:"
 # An excerpt must not give away an answer, and outputs and displayed formulas do not read as text.
-LEFT_OUT = "details, .cell_output, div.math, .headerlink, .viewcode-link, script, style"
+LEFT_OUT = """details:not(.book-extra), .book-extras, .cell_output, div.math, .headerlink,
+.viewcode-link, script, style"""
 SYMBOLS = {"sqrt": "√"} | {name: name for name in ("log", "ln", "exp", "max", "min")}
 for kind in ("alpha", "bin", "op", "ord", "rel", "open", "close", "fence"):
     SYMBOLS |= getattr(tex2unichar, f"math{kind}")
