@@ -13,6 +13,7 @@ from typing import Any
 
 BROWSER = Path(__file__).resolve().parent / "browser"
 IMPORT = re.compile(r'^import [^;]* from "(.+)";\n', re.MULTILINE)
+EXPORT = re.compile("^export ", re.MULTILINE)
 COMMENT_OR_INDENT = re.compile(r"^ *(/\*.*?\*/\s*|//[^\n]*\n\s*)*", re.MULTILINE | re.DOTALL)
 STILL_NOTE = (
     "This is a still picture, because scripts cannot run here. For the live workbench, choose "
@@ -39,12 +40,15 @@ class Workbench:
         style = _joined([BROWSER / "workbench.css", folder / "style.css"])
         # With "<" escaped, no label can end the script.
         given = json.dumps(self.given, separators=(",", ":")).replace("<", r"\u003c")
+        # A module would wait for the whole page. This runs before the text below is laid out, so
+        # that text never jumps.
+        script = EXPORT.sub("", bundle(folder / "main.js"))
         return (
             f'<div class="cartlab-workbench mathjax_ignore tex2jax_ignore" role="group" '
-            f'aria-label="{title}" data-lm-suppress-shortcuts="true"><style>{style}</style>'
+            f'aria-label="{title}" data-prevent-swipe="true"><style>{style}</style>'
             f'<div class="wb-still"><img src="{picture}" alt="{title}"><p>{STILL_NOTE}</p></div>'
             f'<script type="application/json" data-kind="{self.kind}">{given}</script>'
-            f'<script type="module">{bundle(folder / "main.js")}</script></div>'
+            f'<script>(() => {{"use strict";\n{script}}})()</script></div>'
         )
 
     def _repr_html_(self) -> str:

@@ -31,6 +31,10 @@ display(cl.ConfusionMatrix.from_labels(labels, labels, positive="<b>x</b>"))
 display(tree.rules(), cl.permutation_importance(tree, X, labels))
 display(tree.to_text(), tree.explain(X.iloc[0]), tree.feature_importances_)
 HTML("<p id='control'>$5 to $9</p>")"""
+WORKBENCHES = """import cartlab as cl
+X, y = [[0, 0], [1, 1], [2, 0]], ["ham", "spam", "ham"]
+display(cl.explore.counts(cl.ConfusionMatrix(tp=1, fn=2, fp=3, tn=4)), cl.explore.plane(X, y))
+cl.explore.tree(cl.ClassificationTree().fit(X, y))"""
 MARKUP = r"\{\w+\}|[`$]|\*\*|\]\(|::|</?[a-z]+[ >]|\|-|(?:^|\n)#+ "
 
 
@@ -148,6 +152,24 @@ bench = cl.explore.plane([[0, 0], [1, 0], [2, 0], [3, 0]], ["$5 to $9"] * 2 + ["
 
     page.locator(".jp-Notebook .cm-content").first.press("Control+Enter")
     expect(score).to_have_text("0 cuts: 2 errors on 4 points.")
+
+
+def test_keys_in_a_workbench_leave_the_cells_alone_and_ctrl_s_saves(lab, page):
+    run(lab, page, "keys", WORKBENCHES)
+    expect(page.locator(".cartlab-workbench")).to_have_count(3)
+    keys = [*"rmabddx", "ArrowDown", "Control+Backspace", "Control+Enter", "Alt+Enter"]
+    for part in ("select", "[type=range]", "[type=text]", "button", ".wb-map", "g[tabindex='0']"):
+        page.locator(f".cartlab-workbench {part}").first.focus()
+        for key in keys:
+            page.keyboard.press(key)
+        assert page.locator(".cartlab-workbench :focus").count() == 1, part
+    page.locator(".wb-plane .wb-note").click()  # This part takes no focus of its own.
+    for key in keys:
+        page.keyboard.press(key)
+    with page.expect_response(lambda r: r.request.method == "PUT" and "keys.ipynb" in r.url):
+        page.get_by_role("button", name="Keep cut").press("Control+s")
+    cells = nbformat.read(lab[0] / "keys.ipynb", as_version=4).cells
+    assert [(cell.source, cell.get("execution_count")) for cell in cells] == [(WORKBENCHES, 1)]
 
 
 def test_labels_stay_text_in_results(lab, page):

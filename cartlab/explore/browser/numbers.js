@@ -1,5 +1,7 @@
 // Numbers as text. The decimal mark is a point in every locale, as it is in the book and in Python.
 
+import { plainText, readingsOf } from "./digits.js";
+
 /** Two scores that differ by less than this fraction of their size are equal, as in cartlab. */
 export const TIE = 1e-9;
 
@@ -47,11 +49,40 @@ export function counted(count, one, many = `${one}s`) {
 }
 
 /**
- * The number that was typed, or NaN. The wide digits of a Chinese or Korean keyboard count too.
+ * @param {string} text digits with no sign, and perhaps an exponent
+ * @param {boolean} isCount
+ */
+function readUnsigned(text, isCount) {
+  const [digits, exponent] = text.split(/(?=e[-+]?\d+$)/i);
+  const { decimal, grouped } = readingsOf(digits);
+  if (!decimal || !grouped) return Number(`${decimal ?? grouped}${exponent ?? ""}`);
+  // The workbenches themselves write 48,200 for a count and 48.200 for any other number.
+  if (digits.includes(",") !== isCount) return Number.NaN;
+  return Number(`${isCount ? grouped : decimal}${exponent ?? ""}`);
+}
+
+/**
+ * The number that was typed, or NaN. It may be written as 0.375, 0,375, 3/8, 37.5% or 3.75e-1.
+ * @param {string} typed
+ * @param {boolean} isCount if so, 48,200 is 48200; if not, it is NaN, and `twoReadings` says why
+ */
+export function readNumber(typed, isCount = false) {
+  const [, sign, body, percent] = /^([-+]?)\s*(.*?)\s*(%?)$/s.exec(plainText(typed)) ?? [];
+  const parts = body.split(/\s*\/\s*/).map((part) => readUnsigned(part, isCount));
+  const value = ((sign === "-" ? -1 : 1) * parts[0]) / (parts[1] ?? 1);
+  if (parts.length > 2 || !Number.isFinite(value)) return Number.NaN;
+  // Division alone would make 0.7% into 0.006999999999999999, on the wrong side of a threshold.
+  return percent ? Number((value / 100).toPrecision(15)) : value;
+}
+
+/**
+ * What to tell the reader if `readNumber` refused a text that has two readings; otherwise empty.
  * @param {string} typed
  */
-export function readNumber(typed) {
-  const text = typed.normalize("NFKC").trim().replace("−", "-");
-  const isNumber = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i.test(text);
-  return isNumber && Number.isFinite(Number(text)) ? Number(text) : Number.NaN;
+export function twoReadings(typed) {
+  const text = plainText(typed);
+  const [, sign, digits] = /^([-+]?)(.*)$/s.exec(text) ?? [];
+  const { decimal, grouped } = readingsOf(digits);
+  if (!decimal || !grouped) return "";
+  return `${text} can be read in two ways. Type ${sign}${grouped} or ${sign}${Number(decimal)}.`;
 }

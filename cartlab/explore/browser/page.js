@@ -1,5 +1,7 @@
 // What every workbench needs of the page. Text enters only as text nodes, and never as markup.
 
+import { identify } from "./memory.js";
+
 /** @typedef {Record<string, string | number | boolean>} Attributes */
 
 /**
@@ -86,7 +88,7 @@ export function press(buttons, chosen) {
 }
 
 /**
- * Act on these keys, and keep them from the page: the site turns its pages with the arrows.
+ * Act on these keys, in place of what the browser would do.
  * @param {GlobalEventHandlers} element
  * @param {RegExp} keys
  * @param {(event: KeyboardEvent) => void} act
@@ -98,6 +100,35 @@ export function onKeys(element, keys, act) {
     event.stopPropagation();
     act(event);
   });
+}
+
+/**
+ * Keep a workbench's keys from the page around it, where they would delete a notebook's cells or
+ * turn a page or a slide. Escape leaves the workbench.
+ * @param {HTMLElement} root
+ */
+export function keepKeys(root) {
+  root.tabIndex = -1; // Otherwise a click between the controls would give the focus to the cell.
+  root.addEventListener("keydown", (event) => {
+    event.stopPropagation();
+    if (event.key === "Escape") /** @type {HTMLElement} */ (event.target).blur();
+    if (!event.ctrlKey && !event.metaKey) return;
+    // Pressed on the page's body, Ctrl+S saves, and Ctrl+Backspace finds no cell to merge.
+    if (!document.body.dispatchEvent(new KeyboardEvent("keydown", event))) event.preventDefault();
+  });
+}
+
+/**
+ * Where a pointer is in an element, in the element's own pixels, even on a slide that is scaled.
+ * @param {Element} element
+ * @param {MouseEvent} event
+ */
+export function pointerIn(element, { clientX, clientY }) {
+  const { left, top, width, height } = element.getBoundingClientRect();
+  return [
+    ((clientX - left) * element.clientWidth) / width,
+    ((clientY - top) * element.clientHeight) / height,
+  ];
 }
 
 /**
@@ -123,6 +154,8 @@ export function speaker(root) {
 export function mount(kind, build) {
   for (const data of document.querySelectorAll(`.cartlab-workbench > [data-kind="${kind}"]`)) {
     const root = /** @type {HTMLElement} */ (data.parentElement);
+    identify(root);
+    keepKeys(root);
     data.remove();
     build(root, JSON.parse(data.textContent ?? ""));
     root.querySelector(".wb-still")?.remove();

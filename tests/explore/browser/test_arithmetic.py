@@ -81,6 +81,21 @@ def test_numbers_are_rounded_as_python_rounds_them(compute):
     assert compute("numbers.js", "m.rounded", values) == [f"{value:.3f}" for value in values]
 
 
+def test_typed_numbers_are_read_in_every_usual_form(compute):
+    numbers = {"50%": 0.5, "0,375": 0.375, "0,02": 0.02, "3/8": 0.375, "0,7 %": 0.007, ",5": 0.5}
+    numbers |= {"−1,5e-3": -0.0015, "1 200": 1200, "1,234.5": 1234.5, "1.234,5": 1234.5, "１２": 12}
+    numbers |= {"48.200": 48.2} | dict.fromkeys(["48,200", "", "-", "1/0", "1/2/3", "10²", "1,2,3"])
+    counts = {"48,200": 48200, "1.000.000": 10**6, "48 200": 48200, "1e3": 1000, "1.000": None}
+    body = "([text, isCount]) => JSON.parse(JSON.stringify(m.readNumber(text, isCount)))"
+    for expected, is_count in (numbers, False), (counts, True):
+        found = compute("numbers.js", body, [[typed, is_count] for typed in expected])
+        assert dict(zip(expected, found, strict=True)) == expected
+    assert compute("numbers.js", "m.twoReadings", ["-48,200", "0,375"]) == [
+        "-48,200 can be read in two ways. Type -48200 or -48.2.",
+        "",
+    ]
+
+
 def random_plane(seed, criterion):
     """Return a few points on a coarse grid, so that values, gains and counts often tie."""
     rng = np.random.default_rng(seed)

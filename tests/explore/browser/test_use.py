@@ -252,7 +252,7 @@ def test_a_row_is_followed_with_values_left_out(show, hand):
     if isinstance(hand, Keyboard):
         cell(bench, "bill_depth_mm").fill("14")
         bench.get_by_role("combobox", name="island").select_option("Biscoe")
-        cell(bench, "bill_depth_mm").fill("17,5")
+        cell(bench, "bill_depth_mm").fill("17 mm")
         assert "still uses 14. Prediction: Gentoo" in text(bench, ".wb-story > *")
 
 

@@ -1,5 +1,6 @@
 // The workbench of cl.explore.counts: four counts, and every metric that follows from them.
 
+import { remembered } from "../memory.js";
 import { brief, rounded } from "../numbers.js";
 import { button, div, html, mount, press, speaker } from "../page.js";
 import { matrixEditor } from "./matrix.js";
@@ -31,6 +32,7 @@ function percentPositive(counts) {
  */
 function buildCounts(root, given) {
   let counts = given.counts;
+  let base = counts;
   let stops = [counts];
   let chosen = METRICS.findIndex((metric) => metric.name === "Precision");
 
@@ -62,10 +64,14 @@ function buildCounts(root, given) {
     update();
   }
 
-  /** @param {Counts} typed the counts whose error rates the slider keeps */
-  function startFrom(typed) {
-    counts = typed;
-    stops = atOtherPrevalences(counts, given.most);
+  /**
+   * @param {Counts} typed the counts whose error rates the slider keeps
+   * @param {number} stop where the slider stands, if not at those counts
+   */
+  function startFrom(typed, stop = -1) {
+    base = typed;
+    stops = atOtherPrevalences(base, given.most);
+    counts = stops[stop] ?? base;
     slider.max = String(stops.length - 1);
     slider.value = String(stops.indexOf(counts));
     slider.disabled = stops.length === 1;
@@ -97,7 +103,9 @@ function buildCounts(root, given) {
   const controls = div("wb-prevalence", caption, slider, percent, reset);
   const left = div("wb-stack", matrix.element, controls, div("wb-panel", working, note));
   root.append(div("wb-counts", left, div("wb-metrics", ...tiles)));
-  startFrom(counts);
+  const saved = remembered(root, () => ({ base, stop: stops.indexOf(counts), chosen }));
+  startFrom(saved?.base ?? counts, saved?.stop);
+  chosen = saved?.chosen ?? chosen;
   matrix.fill();
   draw();
 }

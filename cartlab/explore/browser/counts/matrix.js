@@ -27,13 +27,10 @@ const NAMES = {
  * @param {number} most
  */
 function readCount(typed, most) {
-  const text = typed.normalize("NFKC").trim();
-  const digits = /^-?[1-9]\d{0,2}([, ]\d{3})+$/.test(text) ? text.replace(/[, ]/g, "") : text;
-  const count = readNumber(digits);
-  if (text === "") return "is empty";
+  const count = readNumber(typed, true);
+  if (typed.trim() === "") return "is empty";
   if (count < 0) return "cannot be negative";
-  // "1.000" is one to some readers and a thousand to others.
-  if (!Number.isInteger(count) || /\.\d{3}$/.test(text)) return "must be a whole number, in digits";
+  if (!Number.isInteger(count)) return "must be a whole number, in digits";
   return count > most ? `can be at most ${whole(most)}` : Math.abs(count);
 }
 

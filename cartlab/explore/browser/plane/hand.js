@@ -1,7 +1,7 @@
 // What a finger, a mouse or the keyboard does on the plane, with each of the tools.
 
 import { brief, clamp } from "../numbers.js";
-import { onKeys } from "../page.js";
+import { onKeys, pointerIn } from "../page.js";
 import { leafAt, leavesOf } from "./grow.js";
 import { placeOf } from "./scales.js";
 
@@ -176,10 +176,7 @@ export class Hand {
 export function listen(hand, changed) {
   const { picture } = hand.map;
   /** @param {PointerEvent} event */
-  function placeUnder({ clientX, clientY }) {
-    const { left, top } = picture.getBoundingClientRect();
-    return hand.map.place([clientX - left, clientY - top]);
-  }
+  const placeUnder = (event) => hand.map.place(pointerIn(picture, event));
   picture.addEventListener("pointerdown", (event) => {
     if (!event.isPrimary || event.button !== 0) return;
     picture.setPointerCapture(event.pointerId);

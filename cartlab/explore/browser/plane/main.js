@@ -113,12 +113,14 @@ function buildPlane(root, given) {
   const parts = [div("wb-bar", ...above), working, map.picture, note, ...below, pane, score];
   root.append(div("wb-plane", ...parts));
   map.picture.classList.toggle("wb-quantity", nClasses === 0);
-  new ResizeObserver(() => {
+  function fit() {
     room = [pane.clientWidth, pane.clientHeight];
     if (room[0] === 0) return; // The workbench is hidden.
     map.resize();
     draw();
-  }).observe(pane);
+  }
+  fit();
+  new ResizeObserver(fit).observe(pane);
 }
 
 mount("plane", buildPlane);
