@@ -225,11 +225,12 @@ def class_counts(node: Node) -> list[str]:
     return [f"{category_name(label)}: {_count(n)}" for label, n in pairs if n or len(pairs) <= 3]
 
 
-def impurity_of(node: Node) -> str:
+def impurity_of(node: Node, mse_digits: int = 6) -> str:
     """Return a node's impurity with the name of its measure, as in "gini = 0.375"."""
     target = node._tree.target
     name = target.criterion.impurity.__name__ if isinstance(target, Classes) else "MSE"
-    return f"{name} = {node.impurity:.{4 if node.counts is not None else 6}g}"
+    rounded = float(f"{node.impurity:.{4 if node.counts is not None else mse_digits}g}")
+    return f"{name} = {rounded:g}"
 
 
 def mean_of(node: Node) -> str:

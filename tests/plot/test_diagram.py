@@ -50,13 +50,13 @@ def within(inner, outer):
     return (inner.min >= outer.min - 1).all() and (inner.max <= outer.max + 1).all()
 
 
-def test_the_spam_tree_of_depth_4_is_legible_in_a_books_column():
+def test_the_spam_tree_of_depth_4_is_legible_on_a_phone():
     tree = fitted("spam", max_depth=4)
     ax = cl.plot.tree(tree)
     assert_legible(ax)
-    assert ax.figure.get_figwidth() * 110 <= 760
+    assert ax.figure.get_figwidth() <= 5
     assert words(ax).count("spam") + words(ax).count("ham") == tree.n_leaves_
-    assert words(ax)[:2] == ["char_freq_dollar ≤ 0.0555", "n = 4,601 · 39% spam"]
+    assert words(ax)[:4] == ["char_freq_dollar", "≤ 0.0555", "n = 4,601", "39% spam"]
 
 
 @pytest.mark.parametrize("orientation", ["vertical", "horizontal"])
@@ -207,3 +207,15 @@ def test_a_diagram_can_show_counts_and_impurities():
     ax = cl.plot.tree(cl.ClassificationTree().fit(X, y), impurity=True)
     texts = [text.get_text() for text in ax.texts]
     assert texts[:6] == ["x0 ≤ 0.5", "a: 4, b: 4", "gini = 0.5", "a", "a: 3, b: 1", "gini = 0.375"]
+
+
+def test_a_small_tree_can_be_read_on_a_phone():
+    ax = cl.plot.tree(fitted("heart", max_depth=2))
+    assert_legible(ax)
+    assert ax.figure.get_figwidth() <= 5  # 8.5 points are then 8.5 pixels or more, at 390 px
+
+
+@pytest.mark.parametrize(("scale", "shown"), [(1, "MSE = 4.667"), (100, "MSE = 46670")])
+def test_a_regression_tree_gives_its_mse_to_four_digits(scale, shown):
+    tree = cl.RegressionTree().fit([[1], [2], [3]], [0, scale, 5 * scale])
+    assert shown in words(cl.plot.tree(tree, impurity=True))

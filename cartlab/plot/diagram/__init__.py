@@ -14,7 +14,7 @@ from cartlab.plot.diagram.layout import ORIENTATIONS, Orientation, Point
 from cartlab.plot.style import axes_or_new, in_any_script
 
 MAX_TIPS, USUAL_TIPS = 64, 20  # leaves, counting a folded subtree as one
-PAGE_WIDTH = 480  # points: the column of a book
+PHONE_WIDTH, PAGE_WIDTH = 340, 480  # points: what can be read on a phone, and a book's column
 MARGINS = 16, 36  # points around a new figure's diagram, which leave room for a title
 LAYOUT_PAD = 3  # points: what matplotlib keeps clear on each side of an Axes
 
@@ -37,9 +37,9 @@ def tree(
     `highlight` is a row whose path is marked, and the class `positive` is drawn in orange. With
     `impurity=True` each box gives its class counts and its impurity, to check a sum done by hand.
 
-    The root is at the top if the tree then fits a page, and otherwise at the left; `orientation`,
-    "vertical" or "horizontal", insists on one. Text never shrinks below 8 points: to fit into a
-    given `ax`, the diagram first says less in each box, and then folds more levels.
+    The root is at the top, or at the left if only then the tree fits a phone or a page;
+    `orientation`, "vertical" or "horizontal", insists on one. Text never shrinks below 8 points:
+    to fit into a given `ax`, the diagram first says less in each box, and then folds more levels.
 
     >>> import cartlab as cl
     >>> stump = cl.ClassificationTree().fit([[1], [2], [3]], ["ham", "ham", "spam"])
@@ -114,9 +114,13 @@ def _drafts(
 
 
 def _fit_page(writer: Writer, depth: int, ways: list[Orientation]) -> tuple[Card, Orientation]:
-    """Return the first complete diagram that fits a page, or else the narrowest."""
-    drafts = _drafts(writer, depth, ways, COMPLETE)
-    return min(drafts, key=lambda draft: max(draft[0].extent()[0], PAGE_WIDTH))
+    """Return the first complete diagram that fits a phone, or else a page, or the narrowest."""
+
+    def misfit(draft: tuple[Card, Orientation]) -> tuple[bool, float]:
+        width, _ = draft[0].extent()
+        return width > PHONE_WIDTH, max(width, PAGE_WIDTH)
+
+    return min(_drafts(writer, depth, ways, COMPLETE), key=misfit)
 
 
 def _fit_room(

@@ -115,7 +115,7 @@ class Writer:
         if self.impurity:
             if self.classes:  # The counts say all that the size and the percentage did.
                 lines = _packed(class_counts(node), form.line_length)
-            lines.append(impurity_of(node))
+            lines.append(impurity_of(node, mse_digits=4))
         if is_tip and not node.is_leaf:
             lines.append(f"{node.n_leaves:,} leaves")
         return lines

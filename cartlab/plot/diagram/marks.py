@@ -66,7 +66,7 @@ def _draw_cards(ax: Axes, points: Transform, root: Card, marked: set[str]) -> No
     boxes, pieces, colours = [], [], []
     for card in root:
         fill = "white" if card.children else tint(card.colour, 0.2)
-        edge = EDGE if card.children else 0.85 * tint(card.colour, 1)
+        edge = EDGE if card.children else _dark(card.colour)
         if card.folded:
             boxes.append(_box(card, STACK, fc=fill, ec=edge, lw=0.8))
         edge, thickness = (INK, 1.8) if card.turns in marked else (edge, 0.8)
@@ -84,6 +84,12 @@ def _draw_cards(ax: Axes, points: Transform, root: Card, marked: set[str]) -> No
             left = right
     _add(ax, points, PatchCollection(boxes, match_original=True, gid="boxes"))
     _add(ax, points, PolyCollection(pieces, facecolors=colours, linewidths=0, gid="bars"))
+
+
+def _dark(colour: Any) -> Any:
+    """Return a shade of `colour` that shows as a thin line on white, however pale it was."""
+    rgb = tint(colour, 1)
+    return rgb * min(0.85, 0.45 / rgb.mean())
 
 
 def _draw_branches(
