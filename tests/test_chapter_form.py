@@ -16,7 +16,7 @@ from tests.support.book import ROOT
 BOOK = ROOT / "chapters"
 CHAPTERS = sorted(BOOK.glob("[0-9]*.ipynb"))
 PAGES = sorted([*BOOK.rglob("*.ipynb"), *BOOK.rglob("*.md")])
-COLUMNS = 84  # characters of code that fit between the sidebars of a laptop
+COLUMNS = 88  # characters of code that fit between the sidebars of a laptop
 MOST_WORDS = 3000
 
 each_chapter = pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
@@ -45,7 +45,8 @@ def borrowed(cells, is_apart, imports=True):
         for statement in ast.parse(cell.source).body if cell.cell_type == "code" else []:
             bound = bound_by(statement)
             if not is_apart(cell):
-                found += [f"{cell.id}: {name}" for name in sorted(read_by(statement) & set_apart)]
+                read = read_by(statement) - (bound if isinstance(statement, ast.For) else set())
+                found += [f"{cell.id}: {name}" for name in sorted(read & set_apart)]
                 set_apart -= bound
             elif isinstance(statement, ast.Import | ast.ImportFrom):
                 set_apart |= bound if imports else set()

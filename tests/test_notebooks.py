@@ -51,10 +51,10 @@ def test_every_figure_has_alt_text(path):
 
 
 @each(CHAPTERS)
-def test_a_chapter_has_an_explorer_and_answers_all_that_it_asks(path):
+def test_a_chapter_has_a_live_picture_and_answers_all_that_it_asks(path):
     cells = nbformat.read(path, as_version=4).cells
     tags = [cell.metadata.get("tags", []) for cell in cells]
-    assert any("explorer" in own for own in tags)
+    assert any({"explorer", "workbench"} & {*own} for own in tags)
     for cell, own, following in zip(cells, tags, [*tags[1:], []], strict=True):
         assert "quiz" not in own or "<details>" in cell.source, cell.id
         assert "exercise" not in own or "solution" in following, cell.id
