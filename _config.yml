@@ -25,6 +25,7 @@ sphinx:
     tools.site.notebooks: .
     tools.site.search: .
     tools.site.source: .
+    tools.site.wrapping: .
     practice.page.extension: .
   recursive_update: true
   config:
@@ -47,6 +48,7 @@ sphinx:
       - tools.site.notebooks
       - tools.site.search
       - tools.site.source
+      - tools.site.wrapping
       - practice.page.extension
     # Only the chapters and the appendix are pages, whatever else lies in the checkout.
     include_patterns: ["chapters/**"]
