@@ -47,9 +47,10 @@ def threshold(y_true: Any, scores: Any, positive: Any = None) -> Explorer:
                 lambda ax, cut: plot.scores(curve, threshold=cut, ax=ax),
                 size=(3.8, 2.6),
             ),
+            # Mirrored, so that each outcome has the same corner in both pictures.
             Panel(
-                "The confusion matrix at this threshold",
-                lambda ax, cut: plot.confusion_matrix(curve.at(cut), ax=ax),
+                "The confusion matrix at this threshold, with positive predictions on the right",
+                lambda ax, cut: plot.confusion_matrix(curve.at(cut), ax=ax).invert_xaxis(),
                 size=(3.4, 2.4),
             ),
         ],
@@ -72,6 +73,7 @@ def _stops(curve: ThresholdCurve) -> list[float]:
     if is_crowded(curve, np.array(stops)):  # Then let each step move about as many cases.
         cases = scores.repeat(np.diff(curve.tp + curve.fp))
         quantiles = np.quantile(cases, np.linspace(0, 1, MOST_STOPS), method="lower")
+        quantiles = scores if len(scores) <= MOST_STOPS else quantiles
         for digits in range(12 if whole else 3, 13):
             stops = [float(f"{quantile:.{digits}g}") for quantile in quantiles]
             if len(set(stops)) == len(set(quantiles)):

@@ -1,7 +1,9 @@
 """The confusion matrix as a picture."""
 
 import textwrap
+from unicodedata import east_asian_width
 
+import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
@@ -41,10 +43,22 @@ def confusion_matrix(cm: ConfusionMatrix | MulticlassMatrix, ax: Axes | None = N
             (name, 0.29, 9, "normal"),
         ):
             ax.text(x, y + down, text, size=size, weight=weight, c=ink, ha="center", va="center")
-    names = [wrapped(label, 14) for label in cm.labels]
-    ax.set_xticks([0, 1], names)
-    ax.set_yticks([0, 1], names, rotation=90, va="center", ma="center")
+    names = [wrapped(shortened(label, 40), 14) for label in cm.labels]
+    across, down = _name_sizes(ax, names)
+    ax.set_xticks([0, 1], names, size=across)
+    ax.set_yticks([0, 1], names, size=down, rotation=90, va="center", ma="center")
     return _label_axes(ax, 2)
+
+
+def _name_sizes(ax: Axes, names: list[str]) -> np.ndarray:
+    """Return the font sizes at which the names fit the width of a column and a row's height."""
+    # The place before the layout, which is the same for every frame of an explorer.
+    spec, figure = ax.get_subplotspec(), ax.figure
+    place = spec.get_position(figure) if spec else ax.get_position()  # type: ignore[arg-type]
+    points = place.size * figure.bbox.size * 72 / figure.dpi
+    points -= 14 * max(name.count("\n") for name in names)
+    longest = max(width_of(line) for name in names for line in name.split("\n"))
+    return np.clip(points / 2 / (0.62 * max(longest, 1)), 5, mpl.rcParams["font.size"])
 
 
 def _many_classes(matrix: MulticlassMatrix, ax: Axes | None) -> Axes:
@@ -71,6 +85,20 @@ def _label_axes(ax: Axes, k: int) -> Axes:
     ax.tick_params(length=0, labeltop=True, labelbottom=False)
     ax.spines[:].set_visible(False)
     return ax
+
+
+def width_of(text: str) -> int:
+    """Return the width of a text in letters. A Chinese or Korean character takes two."""
+    return sum(2 if east_asian_width(character) in "WF" else 1 for character in text)
+
+
+def shortened(label: object, most: int) -> str:
+    """Return a label without its middle if it is too wide. Names often differ at their ends."""
+    text = str(label)
+    if width_of(text) <= most:
+        return text
+    half = (most - 1) * len(text) // width_of(text) // 2
+    return f"{text[:half]}…{text[-half:]}"
 
 
 def wrapped(label: object, width: int) -> str:

@@ -9,10 +9,12 @@ from matplotlib.ticker import MaxNLocator
 
 from cartlab.metrics.curve import ThresholdCurve
 from cartlab.plot.checks import check_kind
-from cartlab.plot.confusion import OUTCOMES, wrapped
+from cartlab.plot.confusion import OUTCOMES, shortened, width_of, wrapped
 from cartlab.plot.style import INK, OUTCOME_COLORS, axes_or_new, in_any_script, literal
 
 _MOST_WHOLE_BARS = 101
+# The errors are pale and often few, so their bars have an outline and lie over the axis.
+_OUTLINES = {"FN": "#B57A00", "FP": "#1E90D6"}
 
 
 @in_any_script
@@ -54,8 +56,8 @@ def scores(curve: ThresholdCurve, threshold: float | None = None, ax: Axes | Non
         )
 
     if threshold is None or cm is None:
-        _tag(ax, "TP", wrapped(curve.labels[0], 30))
-        _tag(ax, "TN", wrapped(curve.labels[1], 30))
+        _tag(ax, "TP", wrapped(shortened(curve.labels[0], 60), 30))
+        _tag(ax, "TN", wrapped(shortened(curve.labels[1], 60), 30))
         return ax
     cut = np.clip(np.ceil(threshold) - 0.5 if whole else threshold, edges[0], edges[-1])
     ax.axvline(cut, color=INK, lw=1.5, ls="--")
@@ -65,10 +67,14 @@ def scores(curve: ThresholdCurve, threshold: float | None = None, ax: Axes | Non
 
 
 def is_crowded(curve: ThresholdCurve, edges: np.ndarray) -> bool:
-    """Tell whether one interval between the edges hides most cases and many different scores."""
-    interval = edges.searchsorted(curve.thresholds[1:], side="right")
-    cases = np.bincount(interval, np.diff(curve.tp + curve.fp))
-    return bool(cases.max() > 0.8 * cases.sum() and np.sum(interval == cases.argmax()) > 10)
+    """Tell whether the width of one bar can hide most cases and many of the different scores."""
+    values, cases = curve.thresholds[:0:-1], curve.tp + curve.fp
+    below = cases[-1] - cases[::-1]  # the cases below each value, and then all of them
+    # A bar may start at any score: a crowd that lies across an edge is still a crowd.
+    ends = values.searchsorted(values + 0.999 * np.median(np.diff(edges)))
+    start = int(np.argmax(below[ends] - below[:-1]))
+    holds_most = below[ends[start]] - below[start] > 0.8 * cases[-1]
+    return bool(holds_most and ends[start] - start > min(10, max(len(values) / 2, 1)))
 
 
 def _log_edges(ax: Axes, values: np.ndarray) -> np.ndarray:
@@ -80,7 +86,21 @@ def _log_edges(ax: Axes, values: np.ndarray) -> np.ndarray:
     low, high = scale.transform(values[[-1, 0]])
     edges = scale.inverted().transform(np.linspace(low, high, 31))
     edges[[0, -1]] = values[[-1, 0]]
+    ax.set_xticks(_spaced_ticks(ax, edges[0], edges[-1]))
+    ax.set_xticks([], minor=True)
     return edges
+
+
+def _spaced_ticks(ax: Axes, low: float, high: float) -> list[float]:
+    """Return 0 and powers of ten, or else the two ends, far enough apart for their labels."""
+    place = ax.xaxis.get_transform().transform
+    powers = ax.xaxis.get_major_locator().tick_values(low, high)
+    inside = sorted((tick for tick in {0.0, *powers} if low <= tick <= high), key=abs)
+    gap, ticks = 0.22 * np.ptp(place([low, high])), list[float]()
+    for tick in inside if len(inside) > 1 else [low, high]:
+        if all(np.ptp(place([tick, other])) >= gap for other in ticks):
+            ticks.append(tick)
+    return sorted(ticks)
 
 
 def _round_edges(values: np.ndarray) -> np.ndarray:
@@ -103,6 +123,8 @@ def _bars(ax: Axes, edges: np.ndarray, start: np.ndarray, end: np.ndarray, outco
         if y0 != y1
     ]
     bars = PolyCollection(boxes, facecolor=OUTCOME_COLORS[outcome], linewidth=0, gid=outcome)
+    if outcome in _OUTLINES:
+        bars.set(edgecolor=_OUTLINES[outcome], linewidth=0.9, zorder=2.1)
     ax.add_collection(bars, autolim=False)
 
 
@@ -111,10 +133,10 @@ def _frame_scores(
 ) -> None:
     """Set the axes around bars this tall, leaving room for the tags in the corners."""
     side, room = 0.02 * (edges[-1] - edges[0]), 0.17 * (above + below)
-    positive, negative = (literal(label) for label in labels)
+    positive, negative = (literal(shortened(label, 20)) for label in labels)
     ax.axhline(0, color=INK, lw=0.8)
     ax.set(xlim=(edges[0] - side, edges[-1] + side), ylim=(-below - room, above + room))
-    short = len(positive + negative) <= 20  # longer names would run off the figure on one line
+    short = width_of(positive + negative) <= 20  # longer names would run off the figure on one line
     cases = f"{negative} ← Cases → {positive}" if short else f"{positive} →\n← {negative}"
     ax.set(xlabel="Score", ylabel=cases)
     ax.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True))

@@ -75,6 +75,13 @@ def test_the_bars_add_up_to_the_confusion_matrix_and_hold_still(threshold):
     }
 
 
+def test_a_few_errors_among_many_cases_still_have_an_outline():
+    drawn = {bars.get_gid(): bars for bars in cl.plot.scores(CURVE, 0.8, new_axes()).collections}
+    for errors in (drawn["FP"], drawn["FN"]):
+        assert errors.get_linewidth()[0] > 0.5
+        assert errors.get_edgecolor().sum() < errors.get_facecolor().sum() - 0.5
+
+
 def test_a_bar_that_the_threshold_cuts_is_stacked():
     curve = cl.ThresholdCurve.from_scores([0, 1, 1, 1, 0], [0, 0.51, 0.53, 0.54, 1])
     drawn = bars(cl.plot.scores(curve, 0.52, new_axes()))
