@@ -4,6 +4,7 @@ The originals are made for the website and for nbval. Jupyter would show their M
 raw text, run their solutions, and miss the sections that their links name.
 """
 
+import html
 import json
 import re
 from functools import cache
@@ -21,10 +22,6 @@ METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
-EXPLORER_NOTE = (
-    "> **No slider below?** Then the explorer is only a picture. Choose *Run > Run All Cells* to "
-    "start it. Do this each time that you open the notebook."
-)
 END_OF_FOLD = "</details>"
 # Each pattern also matches a block of code, so that nothing inside one is taken for markup.
 CODE = r"^ *```.*?^ *```$"
@@ -103,8 +100,6 @@ def for_practice(cells: list[Cell]) -> list[Cell]:
         at, tags = cells.index(cell), cell["metadata"].get("tags", [])
         for code in folded:
             fold_into(cell, code)
-        if "explorer" in tags:
-            kept.append(text_cell(f"note-{at}", EXPLORER_NOTE))
         kept.append(cell)
         if "exercise" in tags:
             room = text_cell(f"work-{at}", "# Try the exercise here.")
@@ -120,11 +115,10 @@ def fold_into(solution: Cell, code: Cell) -> None:
         data = output.get("data", {"text/plain": output.get("text")})
         parts += ["Output:"] if at == 0 else []
         if "image/png" in data:
-            pictures = solution.setdefault("attachments", {})
-            name = f"figure-{len(pictures) + 1}.png"
-            pictures[name] = {"image/png": data["image/png"]}
             alt = code["metadata"].get("mystnb", {}).get("image", {}).get("alt", "")
-            parts.append(f"![{alt}](attachment:{name})")
+            # Not an attachment, which Colab does not draw.
+            picture = "".join("".join(data["image/png"]).split())
+            parts.append(f'<img alt="{html.escape(alt)}" src="data:image/png;base64,{picture}">')
         elif "text/html" in data:
             # In Markdown an empty line ends the HTML, and some viewers print a style as text.
             parts.append(re.sub(r"(?s)<style.*?</style>|\n\s*", "", "".join(data["text/html"])))

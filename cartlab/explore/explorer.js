@@ -1,43 +1,70 @@
-// Shows the frame that the sliders select, from those that Explorer.page() wrote above this script.
+// Shows the frame that the controls select, from those that Explorer.page() wrote above this script.
 
 /**
  * @typedef {object} Frames
  * @property {string[][]} captions for each slider, the text at each of its positions
- * @property {string[]} pictures data URLs
  * @property {[number[], string][]} frames for each setting, its pictures and its readout as HTML
  */
 
 (() => {
-  const root = /** @type {HTMLElement} */ (document.currentScript?.parentElement);
+  /** The script .cartlab-pictures sets `pictures`, as data URLs. */
+  const root = /** @type {HTMLElement & {pictures?: string[]}} */ (
+    document.currentScript?.parentElement
+  );
   /** @param {string} selector */
   const part = (selector) => /** @type {HTMLElement} */ (root.querySelector(selector));
   /** @type {Frames} */
-  const { captions, pictures, frames } = JSON.parse(part("[type='application/json']").textContent);
-  const [sliders, outputs] = [root.querySelectorAll("input"), root.querySelectorAll("output")];
-  const readout = part(".cartlab-readout");
+  const { captions, frames } = JSON.parse(part("[type='application/json']").textContent);
+  const form = /** @type {HTMLFormElement} */ (part("form"));
+  const [panels, readout] = [part(".cartlab-panels"), part(".cartlab-readout")];
 
-  function show() {
-    let frame = 0;
-    for (const [i, slider] of sliders.entries()) {
-      outputs[i].textContent = captions[i][slider.valueAsNumber];
-      slider.setAttribute("aria-valuetext", outputs[i].textContent);
-      frame = frame * captions[i].length + slider.valueAsNumber;
-    }
-    const [shown, numbers] = frames[frame];
-    for (const [i, image] of root.querySelectorAll("img").entries()) image.src = pictures[shown[i]];
-    readout.innerHTML = numbers;
+  function chosen() {
+    const positions = [...new FormData(form).values()].map(Number);
+    return positions.reduce((frame, at, i) => frame * captions[i].length + at, 0);
+  }
+  const first = chosen();
+
+  /** The website keeps the pictures in a file. A page that is opened from a file may not fetch. */
+  function load() {
+    if (root.pictures || root.querySelector("script[src]")) return;
+    const script = document.createElement("script");
+    script.src = part(".cartlab-pictures").dataset.src ?? "";
+    script.onload = show;
+    script.onerror = () => {
+      script.remove();
+      if (chosen() === first) return;
+      readout.textContent = "The pictures did not load. Check your connection, and try again.";
+    };
+    root.append(script);
   }
 
-  /** @param {string[]} texts */
-  const longest = (texts) => texts.reduce((a, b) => (b.length > a.length ? b : a));
+  function show() {
+    for (const output of form.querySelectorAll("output")) {
+      const slider = /** @type {HTMLInputElement} */ (output.previousElementSibling);
+      output.textContent = captions[Number(slider.name)][slider.valueAsNumber];
+      slider.setAttribute("aria-valuetext", output.textContent);
+    }
+    const [shown, numbers] = frames[chosen()];
+    readout.innerHTML = numbers;
+    const { pictures } = root;
+    panels.ariaBusy = String(!pictures && chosen() !== first);
+    if (pictures) {
+      for (const [i, image] of panels.querySelectorAll("img").entries()) {
+        image.src = pictures[shown[i]];
+      }
+    } else if (chosen() !== first) load();
+  }
 
-  // Keep room for the longest texts, so that nothing changes size while a slider is dragged.
-  root.style.setProperty("--caption-width", `${longest(captions.flat()).length + 1}ch`);
-  const spacer = longest(frames.map(([, numbers]) => numbers));
+  // Keep room for the longest numbers, so that nothing changes size while a slider is dragged.
+  const spacer = frames.map(([, numbers]) => numbers).sort((a, b) => b.length - a.length)[0];
   readout.insertAdjacentHTML("afterend", `<div class="cartlab-spacer">${spacer}</div>`);
 
-  root.addEventListener("input", show);
-  // Going back to a page restores its sliders without an input event.
-  window.addEventListener("pageshow", show);
+  form.addEventListener("input", show);
+  form.addEventListener("submit", (event) => event.preventDefault());
+  for (const approach of ["pointerover", "focusin"]) {
+    part(".cartlab-controls").addEventListener(approach, load);
+  }
+  // Going back to a page restores its controls without an input event, just after it is shown.
+  window.addEventListener("pageshow", () => setTimeout(show));
   show();
 })();

@@ -11,9 +11,21 @@ from importlib import resources
 from typing import Any
 
 import ipywidgets as widgets
-from PIL import Image
+from matplotlib.font_manager import findfont
+from PIL import Image, ImageDraw, ImageFont
 
+from cartlab.explore.controls import html_control, live_control
 from cartlab.explore.parts import DRAWN_DPI, SHOWN_DPI, Panel, Slider, png
+
+STILL_NOTE = "This is a still picture. For its sliders,\nchoose Run > Run All Cells."
+LIVE_NOTE = "If the picture does not follow the controls, choose Run > Run All Cells."
+# JupyterLab would take a key that is pressed on a control for a command, such as "d d" to delete
+# the cell. Shortcuts such as Ctrl+S and Shift+Enter still reach it. An HTML widget runs no script
+# tag, so this is the handler of its style's load event.
+KEEP_KEYS = """this.closest('.widget-vbox').onkeydown = (e) => {
+  if (!(e.ctrlKey || e.metaKey || e.altKey || (e.shiftKey && e.key == 'Enter'))) e.stopPropagation()
+}"""
+NARROW = 480  # CSS pixels. Pictures that take no more have the controls beside them.
 
 
 @dataclass(frozen=True)
@@ -79,7 +91,7 @@ class Explorer:
 
     def widget(self) -> widgets.Widget:
         """Return the live version, which redraws through the notebook's kernel."""
-        rows, view = [_control(slider) for slider in self.sliders], widgets.HTML()
+        rows, view = [live_control(slider) for slider in self.sliders], widgets.HTML()
         controls = [row.children[0] for row in rows]
 
         def redraw(change: object = None) -> None:
@@ -88,7 +100,9 @@ class Explorer:
         for control in controls:
             control.observe(redraw, names="value")
         redraw()
-        return widgets.VBox([widgets.HTML(_asset("style", "explorer.css")), *rows, view])
+        style = f'<style onload="{KEEP_KEYS}">{_asset("explorer.css")}</style>'
+        note = f'<div class="cartlab-note">{html.escape(LIVE_NOTE)}</div>'
+        return widgets.VBox([widgets.HTML(style + note), *rows, view])
 
     def page(self) -> str:
         """Return the version with stored frames: HTML that needs no Python and no network."""
@@ -97,38 +111,43 @@ class Explorer:
         pictures = list(dict.fromkeys(picture for frame in frames for picture in frame.pictures))
         book = {
             "captions": [slider.captions for slider in self.sliders],
-            "pictures": [_data_url(picture) for picture in pictures],
             "frames": [[[pictures.index(p) for p in f.pictures], f.readout] for f in frames],
         }
-        controls = "".join(
-            f"<label><span>{html.escape(slider.label)}</span>"
-            f'<input type="range" min="0" max="{len(slider.values) - 1}" value="{slider.start}">'
-            f'<output aria-hidden="true">{html.escape(slider.captions[slider.start])}</output>'
-            "</label>"
-            for slider in self.sliders
-        )
+        controls = "".join(html_control(slider, at) for at, slider in enumerate(self.sliders))
+        layout = "narrow" if sum(panel.width for panel in self.panels) <= NARROW else "wide"
         data = json.dumps(book).replace("<", r"\u003c")  # so that no label can end the script
         return (
             f'<div class="cartlab-explorer mathjax_ignore" role="group" '
             f'aria-label="{html.escape(self.title)}">'
-            f"{_asset('style', 'explorer.css')}{controls}{view}"
+            f'<style>{_asset("explorer.css")}</style><form class="cartlab-{layout}">'
+            f'<div class="cartlab-controls">{controls}</div>{view}</form>'
             f'<script type="application/json">{data}</script>'
-            f"{_asset('script', 'explorer.js')}</div>"
+            '<script class="cartlab-pictures">document.currentScript.parentElement.pictures = '
+            f"{json.dumps([_data_url(picture) for picture in pictures])}</script>"
+            f"<script>{_asset('explorer.js')}</script></div>"
         )
 
     def still(self) -> Image.Image:
-        """Return the starting frame's panels, two to a row, for viewers that run nothing."""
+        """Return the starting frame's panels, two to a row, over a note on how to start it."""
         pictures = [panel.picture(*self.values(self.start)) for panel in self.panels]
         width, height = max(p.width for p in pictures), max(p.height for p in pictures)
         rows, columns = (len(pictures) + 1) // 2, min(len(pictures), 2)
-        sheet = Image.new("RGB", (width * columns, height * rows), "white")
+        # The note is part of the picture, so it is there whenever the controls are not.
+        size = (max(width * columns, 440), height * rows + 60)
+        sheet, font = (
+            Image.new("RGB", size, "white"),
+            ImageFont.truetype(findfont("DejaVu Sans"), 20),
+        )
+        place = (sheet.width / 2, sheet.height - 30)
+        ImageDraw.Draw(sheet).text(place, STILL_NOTE, "#00639b", font, "mm", align="center")
         for at, picture in enumerate(pictures):
             sheet.paste(picture, (at % 2 * width, at // 2 * height))
         return sheet
 
     def _view(self, frame: Frame) -> str:
         images = "".join(
-            f'<img src="{_data_url(picture)}" alt="{html.escape(panel.alt)}" width="{panel.width}">'
+            f'<img src="{_data_url(picture)}" alt="{html.escape(panel.alt)}" width="{panel.width}" '
+            f'height="{round(panel.size[1] * SHOWN_DPI)}" style="--width:{panel.width}">'
             for panel, picture in zip(self.panels, frame.pictures, strict=True)
         )
         return (
@@ -149,31 +168,9 @@ class Explorer:
         return data, {"image/png": {"width": still.width * SHOWN_DPI // DRAWN_DPI}}
 
 
-def _control(slider: Slider) -> widgets.HBox:
-    """Return a live slider, and a box that shows its value and accepts a typed one."""
-    control = widgets.SelectionSlider(
-        description=slider.label,
-        options=[(caption, at) for at, caption in enumerate(slider.captions)],
-        value=slider.start,
-        readout=False,  # Jupyter's own accepts a typed number and then ignores it.
-        style={"description_width": "initial"},
-        layout={"width": "30em"},
-    )
-    box = widgets.Text(placeholder=slider.label, continuous_update=False, layout={"width": "9em"})
-    widgets.dlink((control, "value"), (box, "value"), lambda at: slider.captions[at])
-
-    def apply(change: Any) -> None:
-        control.value = slider.nearest(change.new, otherwise=control.value)
-        box.value = slider.captions[control.value]
-
-    box.observe(apply, names="value")
-    return widgets.HBox([control, box])
-
-
 def _data_url(picture: bytes) -> str:
     return "data:image/png;base64," + base64.b64encode(picture).decode()
 
 
-def _asset(tag: str, name: str) -> str:
-    text = resources.files("cartlab.explore").joinpath(name).read_text(encoding="utf-8")
-    return f"<{tag}>{text}</{tag}>"
+def _asset(name: str) -> str:
+    return resources.files("cartlab.explore").joinpath(name).read_text(encoding="utf-8")

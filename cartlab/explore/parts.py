@@ -2,13 +2,14 @@
 
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Real
 from typing import Any
 
 import matplotlib as mpl
-import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -18,13 +19,20 @@ from cartlab.plot.style import STYLE
 
 # Panels are drawn with more pixels than they are shown at, to stay sharp on phones.
 DRAWN_DPI, SHOWN_DPI = 150, 92
+NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
+
+
+def plain(value: Any) -> str:
+    """Return a number in its short form, and anything else as it prints."""
+    return f"{value:g}" if isinstance(value, Real) and not isinstance(value, bool) else str(value)
 
 
 @dataclass(frozen=True)
 class Slider:
     """A control with a `label` that steps through `values`, starting at position `start`.
 
-    `show` turns a value into the text beside the slider.
+    `show` turns a value into the text beside the slider. Up to five values that are not numbers,
+    such as words, are shown as buttons.
 
     >>> Slider("Prevalence", [0.01, 0.1], show="{:.0%}".format).captions
     ['1%', '10%']
@@ -33,7 +41,7 @@ class Slider:
     label: str
     values: Sequence[Any]
     start: int = 0
-    show: Callable[[Any], str] = "{:g}".format
+    show: Callable[[Any], str] = plain
 
     def __post_init__(self) -> None:
         if not 0 <= self.start < len(self.values):
@@ -49,13 +57,32 @@ class Slider:
 
     def nearest(self, typed: str, otherwise: int) -> int:
         """Return the position of the `typed` caption or of the nearest number, or `otherwise`."""
-        # Spaces, percent signs and the commas between thousands are optional.
-        text, *captions = (re.sub(r"[ %]|,(?=\d{3})", "", t) for t in [typed, *self.captions])
+        text, *captions = (_compact(each) for each in [typed, *self.captions])
         if text in captions:
             return otherwise if captions[otherwise] == text else captions.index(text)
-        numbers = pd.to_numeric(pd.Series([*captions, text]), errors="coerce").astype(float)
-        distances = (numbers.iloc[:-1] - numbers.iloc[-1]).abs()
-        return int(distances.argmin()) if distances.notna().any() else otherwise
+        # Beside captions in percent, both 50 and 50% mean the caption "50%".
+        percent = 1 if any("%" in caption for caption in captions) else 0.01
+        stops = {at: n[0] for at, each in enumerate(captions) if (n := _readings(each, percent))}
+        readings = _readings(text, percent)
+        if not (stops and readings):
+            return otherwise
+        low, high = min(stops.values()), max(stops.values())
+        number = min(readings, key=lambda reading: not low <= reading <= high)
+        return min(stops, key=lambda at: abs(stops[at] - min(max(number, low), high)))
+
+
+def _compact(text: str) -> str:
+    """Return text without spaces. The wide digits of a Chinese or Korean keyboard become plain."""
+    return unicodedata.normalize("NFKC", text).replace("\N{MINUS SIGN}", "-").replace(" ", "")
+
+
+def _readings(text: str, percent: float) -> list[float]:
+    """Return the numbers that a text can mean. A comma may part thousands, or be a decimal mark."""
+    digits, scale = text.removesuffix("%"), percent if text.endswith("%") else 1
+    forms = [digits.replace(",", ".")]
+    if re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", digits):
+        forms.insert(0, digits.replace(",", ""))
+    return [float(form) * scale for form in forms if NUMBER.fullmatch(form)]
 
 
 @dataclass(frozen=True)

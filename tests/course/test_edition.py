@@ -5,13 +5,14 @@ import pydoc
 import re
 import symtable
 from functools import cache
+from itertools import pairwise
 
 import nbformat
 import pytest
 from markdown_it import MarkdownIt
 
 from cartlab.course.copying import copy_course
-from cartlab.course.edition import EXPLORER_NOTE, FIRST_PAGE, text_cell
+from cartlab.course.edition import FIRST_PAGE, text_cell
 from cartlab_grader.notebooks.assignment import Assignment
 from cartlab_grader.notebooks.recognise import recognise
 from cartlab_grader.notebooks.written import added_text
@@ -104,7 +105,8 @@ def test_each_solution_is_whole_inside_its_fold_and_nothing_else_is_lost(name, c
             for output in cell.outputs:
                 data = output.get("data", {})
                 if "image/png" in data:
-                    assert {"image/png": data["image/png"]} in text.attachments.values()
+                    assert f'src="data:image/png;base64,{data["image/png"].strip()}"' in fold[1]
+                    assert "attachments" not in text  # which Colab does not draw
                 else:
                     shown = re.findall(r"<td>.*?</td>", data.get("text/html", ""))
                     for part in shown or [output.get("text") or data["text/plain"]]:
@@ -138,11 +140,15 @@ def test_no_code_needs_the_solution_of_another_exercise(name):
 
 
 @each(CHAPTERS)
-def test_each_explorer_is_a_picture_under_a_note_on_how_to_start_it(name, course):
-    found = cells(copied(course, name))
-    for at in [at for at, cell in enumerate(found) if "explorer" in tags(cell)]:
-        assert found[at - 1].source == EXPLORER_NOTE
-        assert set(found[at].outputs[-1].data) == {"image/png", "text/plain"}
+def test_each_picture_keeps_its_place_and_its_caption(name, course):
+    found, source = cells(copied(course, name)), cells(ROOT / f"{name}.ipynb")
+    assert [cell.id for cell in found[:3]] == [cell.id for cell in source[:3]]
+    before = {cell.id: previous.id for previous, cell in pairwise(found)}
+    for previous, cell in pairwise(source):
+        if {"caption", "explorer"} & {*tags(cell)}:
+            assert before[cell.id] == previous.id
+        if "explorer" in tags(cell):
+            assert set(cell.outputs[-1].data) == {"image/png", "text/plain"}
 
 
 @pytest.mark.parametrize("source", SOURCES, ids=lambda path: path.parent.name)

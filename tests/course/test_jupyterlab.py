@@ -15,12 +15,16 @@ from playwright.sync_api import expect
 
 from cartlab.course.copying import copy_course
 from cartlab.course.edition import FIRST_PAGE
+from cartlab.explore.explorer import LIVE_NOTE
 from cartlab.explore.workbench import STILL_NOTE
 from tests.support.book import ROOT
 
 EXPLORER = """import cartlab as cl
 labels = ["$5 to $9", "<b>x</b>", "$5 to $9", "<b>x</b>"]
 cl.explore.threshold(labels, [1, 2, 3, 4], positive="<b>x</b>")"""
+CHOICE = """from cartlab.explore import Explorer, Panel, Slider
+sliders = [Slider("Data", ["spam", "<b>x</b>"]), Slider("n", [1, 2])]
+Explorer("E", sliders, [Panel("P", lambda ax, data, n: None)], lambda *all: {"v": "%s %s" % all})"""
 TABLES = """import cartlab as cl
 import pandas as pd
 from IPython.display import HTML
@@ -121,6 +125,25 @@ def test_the_threshold_explorer_redraws_from_the_keyboard_and_from_a_typed_value
     expect(counts.nth(2)).to_have_text("2")
     assert counts.all_inner_texts()[:4] == ["2", "0", "2", "0"]
     assert [fault for fault in faults if fault.startswith("outside")] == []
+
+
+def test_keys_on_an_explorers_controls_do_not_reach_the_notebook(lab, page):
+    run(lab, page, "keys", CHOICE)
+    output, shown = page.locator(".jp-OutputArea"), page.locator(".cartlab-readout dd")
+    expect(shown).to_have_text("spam 1")
+    output.get_by_role("button", name="<b>x</b>").press("Enter")
+    expect(shown).to_have_text("<b>x</b> 1")
+    for control in (output.get_by_role("slider"), output.get_by_role("button", name="spam")):
+        for key in "abmrddx":
+            control.press(key)
+    output.get_by_role("slider").press("ArrowRight")
+    expect(shown).to_have_text("<b>x</b> 2")
+    assert page.locator(".jp-Cell").count() == page.locator(".jp-CodeCell").count() == 1
+    with page.expect_response(
+        lambda response: response.request.method == "PUT" and "keys.ipynb" in response.url
+    ):
+        page.keyboard.press("Control+s")
+    expect(output.get_by_text(LIVE_NOTE)).to_be_visible()
 
 
 def test_a_stored_workbench_is_still_until_it_is_trusted_or_run(lab, page):
@@ -228,7 +251,7 @@ def test_a_chapter_is_run_saved_reopened_and_edited(lab, page, capsys):
     code = [cell for cell in cells if "hide-cell" in cell.metadata.get("tags", [])]
     printed = [out.text.strip() for cell in code for out in cell.outputs if "text" in out]
     secrets = [*printed, *(max(cell.source.splitlines(), key=len) for cell in code)]
-    explorer = page.locator(".jp-Cell", has_text="No slider below?").first.locator("+ .jp-Cell")
+    explorer = page.locator(".jp-CodeCell", has_text="cl.explore.threshold(")
     workbench = page.locator(".jp-CodeCell", has_text="cl.explore.counts(")
     folds = page.locator(".jp-Notebook summary")
 

@@ -4,6 +4,8 @@ import re
 import matplotlib as mpl
 import matplotlib.pyplot as plt
 import pytest
+from ipywidgets import ToggleButtons
+from PIL import ImageOps
 
 from cartlab.explore import Explorer, Panel, Slider
 
@@ -29,17 +31,21 @@ def flip_book(page):
     return json.loads(re.search(r'application/json">(.*?)</script>', page, re.S)[1])
 
 
+def pictures(page):
+    return json.loads(re.search(r"pictures = (\[.*?)</script>", page)[1])
+
+
 def test_the_flip_book_has_a_frame_for_each_setting_with_the_last_slider_fastest():
     book = flip_book(product().page())
     shown = [re.search(r"<dd>(\d+)", readout)[1] for _, readout in book["frames"]]
     assert shown == ["10", "20", "20", "40", "30", "60"]
-    assert len(book["pictures"]) == 6
+    assert len(pictures(product().page())) == 6
 
 
 def test_equal_pictures_are_stored_once():
     panel = Panel("Fixed", lambda ax, x: ax.plot([0, 1]), size=(2, 2))
     explorer = Explorer("Fixed", [Slider("x", [1, 2, 3])], [panel], lambda x: {"x": str(x)})
-    assert len(flip_book(explorer.page())["pictures"]) == 1
+    assert len(pictures(explorer.page())) == 1
 
 
 def test_a_frame_does_not_depend_on_the_frames_before_it():
@@ -67,8 +73,19 @@ def test_moving_a_live_slider_redraws():
         ([0.1, 0.2, 0.5], "{:g}", "", 0.1),
         ([0.1, 0.2, 0.5], "{:.0%}", "48", 0.5),
         ([50, 1000, 3000], "{:,}", "1200", 1000),
-        ([(1, 10), (10, 1)], "{0[0]} : {0[1]}", "10:1", (10, 1)),
-        (["heart", "spam"], "{}", "3", "heart"),
+        ([0.1, 0.375, 0.5, 1], "{:g}", "50%", 0.5),
+        ([0.1, 0.375, 0.5, 1], "{:g}", "37,5 %", 0.375),
+        ([0.1, 0.375, 0.5, 1], "{:g}", "0,375", 0.375),
+        ([0.1, 0.375, 0.5, 1], "{:g}", "0,5", 0.5),
+        ([0.1, 0.375, 0.5, 1], "{:g}", "1e999", 1),
+        ([0.1, 0.375, 0.5, 1], "{:g}", "nan", 0.1),
+        ([0.1, 0.375, 0.5, 1], "{:g}", "\uff10\uff0e\uff15", 0.5),
+        ([0, -1, 1.25, 2], "{:g}", "1,250", 1.25),
+        ([0, -1, 1.25, 2], "{:g}", "\N{MINUS SIGN}0.9", -1),
+        ([0.1, 0.2, 0.5], "{:.0%}", "21%", 0.2),
+        ([50, 1000, 3000], "{:,}", "1,200", 1000),
+        ([(n, 1) for n in range(1, 11)], "{0[0]} : {0[1]}", "10:1", (10, 1)),
+        (list("abcdef"), "{}", "3", "a"),
     ],
 )
 def test_a_typed_value_moves_a_live_slider_and_the_box_shows_what_was_applied(
@@ -84,11 +101,32 @@ def test_a_typed_value_moves_a_live_slider_and_the_box_shows_what_was_applied(
     assert box.value == slider.captions[1]
 
 
+@pytest.mark.parametrize(
+    ("values", "buttons"),
+    [(["spam", "cancer"], 2), ([False, True], 2), ([1, 2], 0), ([1, None], 0), (list("abcdef"), 0)],
+)
+def test_a_few_values_that_are_not_numbers_are_buttons(values, buttons):
+    explorer = Explorer("x", [Slider("x", values)], [], lambda x: {"x": str(x)})
+    assert explorer.sliders[0].captions == list(map(str, values))
+    assert explorer.page().count('<input type="radio"') == buttons
+    _, row, view = explorer.widget().children
+    assert isinstance(row.children[0], ToggleButtons) == bool(buttons)
+    row.children[0].value = 1
+    assert f"<dd>{values[1]}</dd>" in view.value
+
+
+def test_the_still_picture_has_a_note_below_its_panels_and_is_wide_enough_for_it():
+    panel = Panel("Empty", lambda ax, x: ax.set_axis_off(), size=(1, 1))
+    still = Explorer("x", [Slider("x", [1, 2])], [panel], lambda x: {}).still()
+    left, top, right, bottom = ImageOps.invert(still).getbbox()
+    assert 0 < left < right < still.width and panel.picture(1).height < top < bottom < still.height
+
+
 def test_labels_stay_text():
     label = '</script><b>"x"</b>'
     page = product(label).page()
     assert "<b>" not in page
-    assert page.count("</script>") == 2
+    assert page.count("</script>") == 3
     assert flip_book(page)["captions"][1][0] == f"{label}10"
 
 
