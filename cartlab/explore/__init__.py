@@ -4,6 +4,7 @@ An explorer's sliders drive pictures that Python draws. A workbench computes in 
 """
 
 from cartlab.explore.branches import tree
+from cartlab.explore.cases import dots
 from cartlab.explore.explorer import Explorer
 from cartlab.explore.matrix import counts
 from cartlab.explore.parts import Panel, Slider
@@ -17,6 +18,7 @@ __all__ = [
     "Slider",
     "Workbench",
     "counts",
+    "dots",
     "plane",
     "threshold",
     "tree",
