@@ -4,10 +4,15 @@ import importlib
 import pkgutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 from random import Random
 
+from cartlab.course.outline import Section, sections
 from practice.bank.question import Question
 
+BOOK = Path(__file__).parents[2]
+WEEKEND = (1, 2, 5, 6, 7, 8)  # The cores of these chapters are the weekend route.
 SITE_SEED = 0
 N_VARIANTS = 24
 MOST_DRAWS = 200  # for each variant that is wanted
@@ -16,14 +21,40 @@ MOST_DRAWS = 200  # for each variant that is wanted
 Maker = Callable[[Random], Question | None]
 
 
+@cache
+def chapter_file(chapter: int) -> Path:
+    (notebook,) = BOOK.glob(f"chapters/{chapter:02}-*.ipynb")
+    return notebook
+
+
 @dataclass(frozen=True)
 class Drill:
-    """One kind of question. Readers' progress is stored under `name`, so a name never changes."""
+    """One kind of question. Readers' progress is stored under `name`, so a name never changes.
+
+    `anchor` names the section that teaches it. An exam asks a chapter's `main` kind first, and
+    mixes the kinds that need `reasoning` with the others, which are calculations.
+    """
 
     name: str
     chapter: int
     title: str
+    anchor: str
+    marks: int
+    minutes: int
     make: Maker
+    main: bool = False
+    reasoning: bool = False
+
+    @property
+    def section(self) -> Section:
+        """The section that teaches this kind. If the section is an extra, so is the kind."""
+        notebook = chapter_file(self.chapter)
+        if self.anchor not in sections(notebook):
+            raise LookupError(
+                f"The drill {self.name} names the section #{self.anchor}, which {notebook.name} "
+                "does not have. Give it the anchor of a heading, in practice/bank/kinds/."
+            )
+        return sections(notebook)[self.anchor]
 
     def variants(
         self, seed: int, count: int = N_VARIANTS, besides: Sequence[Question] = ()
@@ -44,9 +75,28 @@ class Drill:
         return self.variants(seed, count, besides=self.variants(SITE_SEED))
 
 
-def drill(chapter: int, title: str) -> Callable[[Maker], Drill]:
+def drill(
+    chapter: int,
+    title: str,
+    anchor: str,
+    *,
+    marks: int,
+    minutes: int,
+    main: bool = False,
+    reasoning: bool = False,
+) -> Callable[[Maker], Drill]:
     """Turn a function that makes one question into a kind of drill."""
-    return lambda make: Drill(make.__name__.replace("_", "-"), chapter, title, make)
+    return lambda make: Drill(
+        make.__name__.replace("_", "-"),
+        chapter,
+        title,
+        anchor,
+        marks,
+        minutes,
+        make,
+        main,
+        reasoning,
+    )
 
 
 def all_drills() -> list[Drill]:

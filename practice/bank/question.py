@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 Value = int | float | Fraction | str
 SMALLEST = 0.001  # Canvas refuses numbers much nearer to 0, and they do not suit pencil and paper.
+STEP_ERROR = 0.0005  # of a step on the way to the answer, when it is rounded to 3 decimal places
 LEAD = 0.01  # The best candidate must win by this much, so that rounding cannot change the winner.
 
 
@@ -35,6 +36,10 @@ class Question:
     `by_cartlab` finds the answer again from the question's data, with `cartlab` wherever that has
     the method. Tests call it. If the question asks for the best of several candidates, `losses`
     holds the loss of each, so that a tie for the lowest can be refused.
+
+    On paper, each step of the `method` earns a mark, and the answer earns one more. The answer is
+    wanted to `places` decimal places. `magnifies` is how many times larger the error of a rounded
+    step can be in the answer: 150 if the step is multiplied by 150.
     """
 
     text: str
@@ -44,6 +49,9 @@ class Question:
     by_cartlab: Callable[[], Any]
     figure: Figure | None = None
     losses: Sequence[float | Fraction] = ()
+    method: Sequence[str] = ()
+    places: int = 3
+    magnifies: float = 1
 
     @property
     def shown(self) -> tuple[str, Figure | None]:
@@ -64,17 +72,18 @@ class Question:
             return "Choose one answer."
         if isinstance(self.answer, int):
             return "Give a whole number."
-        return "Give at least 3 decimal places, if the answer has that many."
+        places = "1 decimal place" if self.places == 1 else f"{self.places} decimal places"
+        return f"If you round your answer, keep at least {places}."
+
+    @property
+    def marks(self) -> int:
+        return len(self.method) + 1
 
     def tolerance(self, value: Value) -> float:
-        """Return how far a typed number may be from `value`, and still count as that value.
-
-        Two decimal places always suffice, or three for a value below 0.1. The instruction asks for
-        more than that, so that a little rounding on the way to the answer does no harm.
-        """
+        """Return how far a typed number may be from `value`, and still count as that value."""
         if isinstance(value, str) or (isinstance(self.answer, int) and value % 1 == 0):
             return 0
-        return 0.005 if abs(float(value)) >= 0.1 else 0.0005
+        return round(0.5 * 10.0**-self.places + self.magnifies * STEP_ERROR, 4)
 
     @property
     def is_clear(self) -> bool:
@@ -87,7 +96,10 @@ class Question:
         numbers = [float(value) for value in values]
         if not all(math.isfinite(x) and (x == 0 or abs(x) >= SMALLEST) for x in numbers):
             return False
-        return all(
-            abs(a - b) > 1.5 * (self.tolerance(a) + self.tolerance(b))
-            for a, b in combinations(numbers, 2)
-        )
+
+        def reach(x: float) -> float:
+            """Return how far from x a reader may land, even one who keeps only two digits."""
+            tolerance = self.tolerance(x)
+            return tolerance and max(tolerance, 0.005 if abs(x) >= 0.1 else 0)
+
+        return all(abs(a - b) > 1.5 * (reach(a) + reach(b)) for a, b in combinations(numbers, 2))

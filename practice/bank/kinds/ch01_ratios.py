@@ -8,7 +8,7 @@ from practice.bank.material.matrices import ALL, MEANINGS, STORIES, ask_ratio, d
 from practice.bank.question import Mistake, Question
 
 
-@drill(1, "Fill a matrix from a story")
+@drill(1, "Fill a matrix from a story", "the-four-outcomes", marks=2, minutes=2, main=True)
 def fill_a_matrix(rng: Random) -> Question:
     story, counts, asked = rng.choice(STORIES), draw_counts(rng), rng.choice(["FN", "FP", "TN"])
     tp, fn, fp, tn = counts.values()
@@ -34,10 +34,11 @@ def fill_a_matrix(rng: Random) -> Question:
         + grid(story, counts),
         mistakes,
         lambda: getattr(cl.ConfusionMatrix.from_labels(y_true, y_pred), asked.lower()),
+        method=[f"Subtracts from the totals to find the {MEANINGS[asked]}."],
     )
 
 
-@drill(1, "Accuracy")
+@drill(1, "Accuracy", "accuracy-recall-specificity-and-precision", marks=2, minutes=2)
 def accuracy(rng: Random) -> Question:
     mistakes = [
         ("FN FP", ALL, "You counted the wrong answers, and that is the error rate."),
@@ -48,7 +49,7 @@ def accuracy(rng: Random) -> Question:
     return ask_ratio(rng, "accuracy", ["accuracy"], mistakes)
 
 
-@drill(1, "Recall (sensitivity)")
+@drill(1, "Recall (sensitivity)", "accuracy-recall-specificity-and-precision", marks=2, minutes=2)
 def recall(rng: Random) -> Question:
     mistakes = [
         ("TP", "TP FP", "You divided by the flagged cases, and that is precision."),
@@ -60,7 +61,7 @@ def recall(rng: Random) -> Question:
     return ask_ratio(rng, "recall", ["recall", "sensitivity", "true positive rate"], mistakes)
 
 
-@drill(1, "Specificity")
+@drill(1, "Specificity", "accuracy-recall-specificity-and-precision", marks=2, minutes=2)
 def specificity(rng: Random) -> Question:
     mistakes = [
         ("TN", "FN TN", "You divided by the cases that were not flagged, and that is the NPV."),
@@ -71,7 +72,7 @@ def specificity(rng: Random) -> Question:
     return ask_ratio(rng, "specificity", ["specificity", "true negative rate"], mistakes)
 
 
-@drill(1, "Precision (PPV)")
+@drill(1, "Precision (PPV)", "accuracy-recall-specificity-and-precision", marks=2, minutes=2)
 def precision(rng: Random) -> Question:
     mistakes = [
         ("TP", "TP FN", "You divided by the cases that really are positive, and that is recall."),
@@ -83,7 +84,9 @@ def precision(rng: Random) -> Question:
     return ask_ratio(rng, "precision", ["precision", "positive predictive value"], mistakes)
 
 
-@drill(1, "Negative predictive value")
+@drill(
+    1, "Negative predictive value", "accuracy-recall-specificity-and-precision", marks=2, minutes=2
+)
 def npv(rng: Random) -> Question:
     mistakes = [
         ("TN", "FP TN", "You divided by the negative cases, and that is specificity."),

@@ -11,7 +11,7 @@ from practice.bank.writing import equals, number
 ACCURACY = "That is the plain accuracy."
 
 
-@drill(1, "The F1 score")
+@drill(1, "The F1 score", "the-f1-score", marks=2, minutes=2)
 def f1_score(rng: Random) -> Question:
     counts = draw_counts(rng)
     tp, fn, fp, _ = counts.values()
@@ -29,10 +29,12 @@ def f1_score(rng: Random) -> Question:
             Mistake(ratio(counts, "TP TN", ALL), f"{ACCURACY} F1 does not use TN."),
         ],
         lambda: matrix(counts).f1,
+        method=["Uses 2 TP / (2 TP + FN + FP), or the harmonic mean of precision and recall."],
+        magnifies=2,
     )
 
 
-@drill(1, "Balanced accuracy")
+@drill(1, "Balanced accuracy", "balanced-accuracy-mcc-and-kappa", marks=3, minutes=3)
 def balanced_accuracy(rng: Random) -> Question:
     counts = draw_counts(rng)
     tp, fn, fp, tn = counts.values()
@@ -49,10 +51,11 @@ def balanced_accuracy(rng: Random) -> Question:
             Mistake(2 * answer, "You added recall and specificity. Now divide by 2."),
         ],
         lambda: matrix(counts).balanced_accuracy,
+        method=["Finds the recall and the specificity.", "Takes the mean of their two values."],
     )
 
 
-@drill(1, "Cohen's kappa")
+@drill(1, "Cohen's kappa", "balanced-accuracy-mcc-and-kappa", marks=3, minutes=4)
 def kappa(rng: Random) -> Question:
     positives, flagged = rng.choice([20, 30, 40]), rng.choice([10, 20, 30, 40])
     tp = rng.randint(min(positives, flagged) // 2 + 2, min(positives, flagged) - 1)
@@ -75,4 +78,8 @@ def kappa(rng: Random) -> Question:
             Mistake(chance, "That is the accuracy that chance would give. It is only one step."),
         ],
         lambda: matrix(counts).kappa,
+        method=[
+            f"Finds the accuracy that chance would give, {number(chance)}.",
+            "Uses (accuracy − chance) / (1 − chance), with their values.",
+        ],
     )

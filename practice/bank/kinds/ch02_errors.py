@@ -8,7 +8,7 @@ from practice.bank.drills import drill
 from practice.bank.material.matrices import ALL, ask_ratio, cells, draw_counts, matrix, present
 from practice.bank.material.scores import curve_of, draw_scores, flagged, in_words
 from practice.bank.question import Mistake, Question
-from practice.bank.writing import equals, number, table
+from practice.bank.writing import equals, listed, number, table
 
 # The null hypothesis; the truth if it is true and if it is false; keeping it and rejecting it.
 TESTS = [
@@ -39,7 +39,14 @@ OUTCOMES = {
 }
 
 
-@drill(2, "Which error is Type I?")
+@drill(
+    2,
+    "Which error is Type I?",
+    "the-null-hypothesis-and-the-two-types-of-error",
+    marks=1,
+    minutes=1,
+    reasoning=True,
+)
 def which_error(rng: Random) -> Question:
     (null, *words), (false, rejected) = rng.choice(TESTS), rng.choice([*OUTCOMES, (0, 1), (1, 0)])
     facts = [words[false], words[2 + rejected]]
@@ -65,7 +72,13 @@ def which_error(rng: Random) -> Question:
     )
 
 
-@drill(2, "The Type I error rate")
+@drill(
+    2,
+    "The Type I error rate",
+    "the-type-i-error-rate-the-type-ii-error-rate-and-power",
+    marks=2,
+    minutes=2,
+)
 def type_i_rate(rng: Random) -> Question:
     mistakes = [
         ("FP", "TP FP", "You divided by the flagged cases, and that is the false discovery rate."),
@@ -76,7 +89,13 @@ def type_i_rate(rng: Random) -> Question:
     return ask_ratio(rng, "fpr", ["Type I error rate", "false positive rate"], mistakes)
 
 
-@drill(2, "The Type II error rate")
+@drill(
+    2,
+    "The Type II error rate",
+    "the-type-i-error-rate-the-type-ii-error-rate-and-power",
+    marks=2,
+    minutes=2,
+)
 def type_ii_rate(rng: Random) -> Question:
     mistakes = [
         (
@@ -91,7 +110,13 @@ def type_ii_rate(rng: Random) -> Question:
     return ask_ratio(rng, "fnr", ["Type II error rate", "false negative rate"], mistakes)
 
 
-@drill(2, "Power at a threshold")
+@drill(
+    2,
+    "Power at a threshold",
+    "the-type-i-error-rate-the-type-ii-error-rate-and-power",
+    marks=2,
+    minutes=2,
+)
 def power(rng: Random) -> Question:
     ill, healthy = draw_scores(rng, rng.choice([5, 8]), rng.choice([6, 7]))
     t = rng.choice(ill)
@@ -112,10 +137,18 @@ def power(rng: Random) -> Question:
             ),
         ],
         lambda: curve_of(ill, healthy).at(t).recall,
+        method=["Divides the flagged ill patients by all the ill patients."],
     )
 
 
-@drill(2, "A positive result at a low base rate")
+@drill(
+    2,
+    "A positive result at a low base rate",
+    "the-base-rate-fallacy",
+    marks=4,
+    minutes=4,
+    main=True,
+)
 def base_rate(rng: Random) -> Question:
     prevalence, recall = rng.choice([1, 2, 4, 5]), rng.choice([70, 75, 80, 90, 95])
     alpha = rng.choice([2, 4, 5, 8, 10, 20])
@@ -139,10 +172,22 @@ def base_rate(rng: Random) -> Question:
             Mistake(tp / fp, "Those are the odds, TP / FP. The probability is TP / (TP + FP)."),
         ],
         lambda: cl.ConfusionMatrix(tp=tp, fn=ill - tp, fp=fp, tn=healthy - fp).ppv,
+        method=[
+            f"Finds the true positives: {tp} in 10000, or the same proportion.",
+            f"Finds the false positives: {fp} in 10000, or the same proportion.",
+            "Divides their TP by their TP + FP.",
+        ],
+        magnifies=2,
     )
 
 
-@drill(2, "The total cost of the errors")
+@drill(
+    2,
+    "The total cost of the errors",
+    "misclassification-costs-which-error-is-worse",
+    marks=2,
+    minutes=2,
+)
 def total_cost(rng: Random) -> Question:
     counts, (cost_fp, cost_fn) = draw_counts(rng), rng.sample([1, 2, 5, 10, 20], 2)
     fp, fn = counts["FP"], counts["FN"]
@@ -158,10 +203,17 @@ def total_cost(rng: Random) -> Question:
             Mistake(fp + fn, "That is the number of errors. Multiply each by its cost."),
         ],
         lambda: matrix(counts).cost(cost_fp, cost_fn),
+        method=[f"Multiplies FP by {cost_fp} and FN by {cost_fn}, and adds."],
     )
 
 
-@drill(2, "The Neyman-Pearson rule")
+@drill(
+    2,
+    "The Neyman-Pearson rule",
+    "the-neyman-pearson-rule-and-the-significance-level",
+    marks=2,
+    minutes=2,
+)
 def neyman_pearson(rng: Random) -> Question | None:
     false = sorted(rng.sample(range(1, 16), 5), reverse=True)
     true = sorted(rng.sample(range(40, 99), 5), reverse=True)
@@ -187,4 +239,5 @@ def neyman_pearson(rng: Random) -> Question | None:
         [Mistake(t, weak if t in allowed else over) for t in thresholds if t != allowed[0]],
         lambda: curve_of(scores(true), scores(false)).best_threshold(limit / 100),
         losses=[1 - Fraction(tp, 100) for t, _, tp in rows if t in allowed],
+        method=[f"Keeps only the thresholds whose α is within the limit: {listed(allowed)}."],
     )

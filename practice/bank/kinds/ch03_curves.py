@@ -21,7 +21,9 @@ from practice.bank.question import Mistake, Question
 from practice.bank.writing import equals, listed, number, table
 
 
-@drill(3, "AUC by counting pairs")
+@drill(
+    3, "AUC by counting pairs", "the-area-under-the-roc-curve-auc", marks=3, minutes=4, main=True
+)
 def auc_by_pairs(rng: Random) -> Question:
     ill, healthy = draw_scores(rng, rng.choice([3, 4]), rng.choice([4, 5]))
     pairs = list(product(ill, healthy))
@@ -42,10 +44,14 @@ def auc_by_pairs(rng: Random) -> Question:
             Mistake(answer * n, "That is the Mann-Whitney statistic. Divide by the pairs."),
         ],
         lambda: curve_of(ill, healthy).auc,
+        method=[
+            f"Counts the pairs in the right order, {wins}, and the ties, {ties}.",
+            f"Counts each of their ties as one half, and divides by {n}.",
+        ],
     )
 
 
-@drill(3, "AUC from an ROC curve")
+@drill(3, "AUC from an ROC curve", "the-area-under-the-roc-curve-auc", marks=2, minutes=2)
 def auc_from_a_curve(rng: Random) -> Question | None:
     n_up, n_right = rng.choice([4, 5]), rng.choice([4, 5])
     labels = draw_ranking(rng, n_up, n_right)
@@ -66,10 +72,11 @@ def auc_from_a_curve(rng: Random) -> Question | None:
         ],
         lambda: curve_of_ranking(labels).auc,
         roc_figure(labels),
+        method=["Adds the areas of the rectangles under the curve."],
     )
 
 
-@drill(3, "Youden's index from an ROC curve")
+@drill(3, "Youden's index from an ROC curve", "youdens-index", marks=2, minutes=2)
 def youden(rng: Random) -> Question | None:
     labels = draw_ranking(rng, 5, n_right := rng.choice([4, 5]))
     ups = enumerate(accumulate(labels), 1)
@@ -92,10 +99,13 @@ def youden(rng: Random) -> Question | None:
         ],
         lambda: max(curve.tpr - curve.fpr),
         roc_figure(labels),
+        method=["Finds TPR − FPR at the corners of the curve."],
     )
 
 
-@drill(3, "Average precision")
+@drill(
+    3, "Average precision", "the-precision-recall-curve-and-average-precision", marks=3, minutes=3
+)
 def average_precision(rng: Random) -> Question:
     labels = draw_ranking(rng, rng.choice([3, 4]), rng.choice([3, 4, 5]))
     precisions = [Fraction(up, k) for k, up in enumerate(accumulate(labels), 1)]
@@ -115,10 +125,11 @@ def average_precision(rng: Random) -> Question:
             Mistake(precisions[-1], "That is the precision when every email is flagged."),
         ],
         lambda: curve_of_ranking(labels).average_precision,
+        method=["Finds the precision just after each spam.", "Takes the mean of their precisions."],
     )
 
 
-@drill(3, "The Brier score")
+@drill(3, "The Brier score", "the-brier-score-and-proper-scoring-rules", marks=3, minutes=3)
 def brier(rng: Random) -> Question:
     labels = rng.sample([1, 0, 1, 0, rng.randint(0, 1)], rng.choice([4, 5]))
     scores = [(rng.randint(1, 6) + 3 * label) / 10 for label in labels]
@@ -143,10 +154,20 @@ def brier(rng: Random) -> Question:
             ),
         ],
         lambda: cl.brier_score(truth, scores, positive="spam"),
+        method=[
+            "Finds each difference between the probability and the label, 1 or 0.",
+            "Takes the mean of the squares of their differences.",
+        ],
     )
 
 
-@drill(3, "The cheapest threshold")
+@drill(
+    3,
+    "The cheapest threshold",
+    "the-cheapest-threshold-the-bayes-decision-rule",
+    marks=2,
+    minutes=2,
+)
 def cheapest_threshold(rng: Random) -> Question:
     cost_fp, cost_fn = rng.sample([1, 2, 3, 4, 5, 7, 9, 15, 19], 2)
     n, answer = cost_fp + cost_fn, Fraction(cost_fp, cost_fp + cost_fn)
@@ -171,4 +192,5 @@ def cheapest_threshold(rng: Random) -> Question:
             Mistake(0.5, "That is right only when the two errors have the same cost."),
         ],
         by_cartlab,
+        method=["Divides the cost of a false positive by the sum of the two costs."],
     )

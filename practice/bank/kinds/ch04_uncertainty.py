@@ -12,7 +12,7 @@ from practice.bank.question import Mistake, Question
 from practice.bank.writing import equals, listed, number, table
 
 
-@drill(4, "Rows in k-fold cross-validation")
+@drill(4, "Rows in k-fold cross-validation", "k-fold-cross-validation", marks=2, minutes=2)
 def rows_in_folds(rng: Random) -> Question:
     n, k, percent = 200 * rng.randint(1, 10), rng.choice([4, 5, 10]), rng.choice([10, 20, 30, 40])
     train = n * (100 - percent) // 100
@@ -35,6 +35,7 @@ def rows_in_folds(rng: Random) -> Question:
             Mistake(n - n // k, "You used the test set too. It has no part in cross-validation."),
         ],
         by_cartlab,
+        method=["Leaves out the test set, and then one fold of the other rows."],
     )
 
 
@@ -43,7 +44,14 @@ def variance(right: int, n: int) -> float:
     return cl.impurity.squared_error(np.arange(n) < right)
 
 
-@drill(4, "The standard error of an accuracy")
+@drill(
+    4,
+    "The standard error of an accuracy",
+    "the-standard-error-of-an-accuracy",
+    marks=2,
+    minutes=2,
+    main=True,
+)
 def standard_error(rng: Random) -> Question:
     n = rng.choice([20, 25, 40, 50, 80, 100])
     right = rng.randint(n * 6 // 10, n * 9 // 10)
@@ -63,10 +71,11 @@ def standard_error(rng: Random) -> Question:
             Mistake(math.sqrt(p * (1 - p) / right), "You divided by the right cases. Use all n."),
         ],
         lambda: math.sqrt(variance(right, n) / n),
+        method=[f"Uses √(p (1 − p) / n), with n = {n}."],
     )
 
 
-@drill(4, "The size of a test set")
+@drill(4, "The size of a test set", "sample-size-how-large-must-a-test-set-be", marks=3, minutes=3)
 def sample_size(rng: Random) -> Question | None:
     percent, margin = rng.randint(70, 95), rng.randint(1, 6) / 100
     p = percent / 100
@@ -86,6 +95,7 @@ def sample_size(rng: Random) -> Question | None:
             Mistake(math.ceil(exact * margin), "You did not square the margin of error."),
         ],
         lambda: sizes[1.96 * np.sqrt(variance(percent, 100) / sizes) <= margin][0],
+        method=["Uses z² p (1 − p) / m².", "Rounds their result up."],
     )
 
 
@@ -103,7 +113,7 @@ def mcnemar(both: int, only_a: int, only_b: int, neither: int) -> cl.metrics.com
     return cl.mcnemar(y, *(np.where(each, y, 1 - y) for each in right.T))
 
 
-@drill(4, "McNemar's chi-squared statistic")
+@drill(4, "McNemar's chi-squared statistic", "mcnemars-test-and-the-p-value", marks=2, minutes=2)
 def mcnemar_statistic(rng: Random) -> Question:
     both, neither, total = rng.randint(100, 200), rng.randint(5, 30), rng.choice([25, 32, 40, 50])
     c = total - (b := rng.randint(6, total - 6))
@@ -130,10 +140,11 @@ def mcnemar_statistic(rng: Random) -> Question:
             ),
         ],
         by_cartlab,
+        method=[f"Uses (b − c)² / (b + c), with the discordant counts {b} and {c}."],
     )
 
 
-@drill(4, "McNemar's exact p-value")
+@drill(4, "McNemar's exact p-value", "mcnemars-test-and-the-p-value", marks=3, minutes=4)
 def mcnemar_p_value(rng: Random) -> Question:
     both, neither = rng.randint(30, 90), rng.randint(2, 9)
     few, many = rng.randint(1, 2), rng.randint(4, 7)
@@ -155,4 +166,9 @@ def mcnemar_p_value(rng: Random) -> Question:
             Mistake(Fraction(few, n), "That is a proportion of the disagreements, not a p-value."),
         ],
         lambda: mcnemar(both, b, c, neither).pvalue,
+        method=[
+            f"Treats the {n} disagreements as tosses of a fair coin.",
+            f"Adds the probabilities of {few} or fewer wins, and doubles the sum.",
+        ],
+        magnifies=6,
     )

@@ -26,7 +26,13 @@ def a_node(counts: Counts) -> str:
     return f"A node holds {len(counts)} classes, with the counts {written(counts)}."
 
 
-@drill(5, "Misclassification error")
+@drill(
+    5,
+    "Misclassification error",
+    "misclassification-error-gini-impurity-and-entropy",
+    marks=2,
+    minutes=2,
+)
 def misclassification_error(rng: Random) -> Question:
     counts = draw_node(rng, 3)
     n, most, answer = sum(counts), max(counts), error(counts)
@@ -42,10 +48,11 @@ def misclassification_error(rng: Random) -> Question:
             Mistake(n - most, "That is the number of mistakes. Divide by the number of rows."),
         ],
         lambda: cl.impurity.error(counts),
+        method=["Divides the rows outside one largest class by all the rows."],
     )
 
 
-@drill(5, "Gini impurity")
+@drill(5, "Gini impurity", "misclassification-error-gini-impurity-and-entropy", marks=2, minutes=2)
 def gini_impurity(rng: Random) -> Question:
     counts = draw_node(rng, rng.choice([2, 2, 3]))
     answer = gini(counts)
@@ -61,10 +68,12 @@ def gini_impurity(rng: Random) -> Question:
             Mistake(entropy(counts), "That is the entropy."),
         ],
         lambda: cl.impurity.gini(counts),
+        method=["Subtracts the squared proportions from 1, or adds p (1 − p) for each class."],
+        magnifies=4,
     )
 
 
-@drill(5, "Entropy")
+@drill(5, "Entropy", "misclassification-error-gini-impurity-and-entropy", marks=2, minutes=3)
 def node_entropy(rng: Random) -> Question:
     counts = draw_node(rng, rng.choice([2, 2, 3]))
     answer = entropy(counts)
@@ -83,6 +92,8 @@ def node_entropy(rng: Random) -> Question:
             ),
         ],
         lambda: cl.impurity.entropy(counts),
+        method=["Adds p × log₂(1/p) for each class."],
+        magnifies=5,
     )
 
 
@@ -132,20 +143,33 @@ def ask_gain(
         ],
         lambda: measure(parent) - cl.impurity.after_split(measure, left, right),
         split_figure(left, right),
+        method=[
+            "Finds the impurities of the parent and of both children.",
+            f"Weights their children's impurities by {sum(left)}/{n} and {sum(right)}/{n}.",
+            "Subtracts their weighted impurity from their parent's impurity.",
+        ],
+        magnifies=6,
     )
 
 
-@drill(5, "The Gini gain of a split")
+@drill(
+    5,
+    "The Gini gain of a split",
+    "the-decrease-in-impurity-and-information-gain",
+    marks=4,
+    minutes=5,
+    main=True,
+)
 def gini_gain(rng: Random) -> Question | None:
     return ask_gain(rng, "gain (the decrease in Gini impurity)", gini, nodes.gini_sum)
 
 
-@drill(5, "Information gain")
+@drill(5, "Information gain", "the-decrease-in-impurity-and-information-gain", marks=4, minutes=6)
 def information_gain(rng: Random) -> Question | None:
     return ask_gain(rng, "information gain, in bits,", entropy, nodes.entropy_sum)
 
 
-@drill(5, "The twoing criterion")
+@drill(5, "The twoing criterion", "the-twoing-criterion-for-many-classes", marks=3, minutes=4)
 def twoing(rng: Random) -> Question | None:
     left, right = draw_node(rng, 3, [10, 20]), draw_node(rng, 3, [10, 20, 30])
     pairs = list(zip(proportions(left), proportions(right), strict=True))
@@ -170,4 +194,8 @@ def twoing(rng: Random) -> Question | None:
         ],
         lambda: cl.impurity.twoing(left, right),
         split_figure(left, right),
+        method=[
+            f"Adds the absolute differences of the proportions: {number(total)}.",
+            "Squares their sum, multiplies by the children's two proportions, and divides by 4.",
+        ],
     )

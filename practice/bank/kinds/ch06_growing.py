@@ -23,7 +23,7 @@ def cart_node(feature: str, threshold: float, left: Any, right: Any) -> cart.Int
     return cart.InternalNode(cart.Leaf(None, 0, 0, 0), split, 0, {}, "left", left, right)
 
 
-@drill(6, "Follow a case down a tree")
+@drill(6, "Follow a case down a tree", "impure-leaves-and-class-probabilities", marks=2, minutes=2)
 def follow_a_case(rng: Random) -> Question:
     age, pulses = rng.randrange(40, 70, 5), rng.sample(range(60, 100, 5), 2)
     leaves = [draw_node(rng, 2, [5, 10, 20]) for _ in range(4)]
@@ -64,10 +64,11 @@ def follow_a_case(rng: Random) -> Question:
         [*mistakes, Mistake(1 - scores[reached], "That is the probability of being healthy.")],
         lambda: cart.predict(tree, case),
         tree_figure(asks("The root", f"age ≤ {age}", *below), ("yes", "no")),
+        method=[f"Reaches the leaf {written(leaves[reached])}."],
     )
 
 
-@drill(6, "Count the candidate splits")
+@drill(6, "Count the candidate splits", "candidate-splits", marks=2, minutes=2)
 def candidate_splits(rng: Random) -> Question:
     n = rng.randint(6, 8)
     X = {name: [rng.randint(1, 7) for _ in range(n)] for name in ("links", "images")}
@@ -89,10 +90,11 @@ def candidate_splits(rng: Random) -> Question:
             Mistake(a * b, "A split uses only one feature. So add, and do not multiply."),
         ],
         lambda: sum(len(cart.thresholds(cart.Column(name), rows)) for name in X),
+        method=["For each feature, counts one threshold fewer than it has different values."],
     )
 
 
-@drill(6, "The best threshold")
+@drill(6, "The best threshold", "the-best-split", marks=4, minutes=6)
 def best_threshold(rng: Random) -> Question | None:
     xs = sorted(rng.sample(range(1, 21), rng.choice([5, 6])))
     ys = [rng.choice(["ham", "spam"]) for _ in xs]
@@ -122,10 +124,15 @@ def best_threshold(rng: Random) -> Question | None:
         mistakes + [Mistake(x, midpoint) for x in xs],
         lambda: cl.ClassificationTree(max_depth=1).fit({"links": xs}, ys).root_.threshold,
         losses=list(after.values()),
+        method=[
+            "Tries midpoints, and counts the classes on each side.",
+            "Finds the Gini impurity of each of their children.",
+            "Weights the children by their sizes, and takes their best split.",
+        ],
     )
 
 
-@drill(6, "The best of three splits")
+@drill(6, "The best of three splits", "the-best-split", marks=4, minutes=6, main=True)
 def best_feature(rng: Random) -> Question | None:
     parent = draw_node(rng, 2, [12, 16, 20])
     lefts = {name: [rng.randint(0, count) for count in parent] for name in "ABC"}
@@ -157,4 +164,9 @@ def best_feature(rng: Random) -> Question | None:
         [Mistake(f"Split {name}", why(name)) for name in splits if name != best],
         lambda: cl.ClassificationTree(max_depth=1).fit(X, y).root_.feature,
         losses=list(after.values()),
+        method=[
+            "Finds the Gini impurity of each child.",
+            "Weights their impurities by the children's sizes.",
+            "Takes the split with their lowest weighted impurity, or their largest gain.",
+        ],
     )

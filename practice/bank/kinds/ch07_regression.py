@@ -31,7 +31,7 @@ def draw_targets(rng: Random, n: int, centre: int) -> list[int]:
     return [centre + residual for residual in rng.sample([*residuals, -sum(residuals)], n)]
 
 
-@drill(7, "The prediction of a leaf")
+@drill(7, "The prediction of a leaf", "a-leaf-predicts-the-mean", marks=2, minutes=2)
 def leaf_mean(rng: Random) -> Question:
     n_left, n_right = rng.randint(3, 4), rng.randint(3, 4)
     xs = sorted(rng.sample(range(2, 30, 2), n_left + n_right))
@@ -54,10 +54,11 @@ def leaf_mean(rng: Random) -> Question:
             Mistake(mean(ys), "That is the mean of all the rows. Use only the rows in the leaf."),
         ],
         lambda: cl.RegressionTree(max_depth=1).fit({"x": xs}, ys).predict({"x": [x]})[0],
+        method=[f"Takes the mean of y in the {'left' if x <= t else 'right'} leaf."],
     )
 
 
-@drill(7, "A leaf's sum of squares")
+@drill(7, "A leaf's sum of squares", "a-leaf-predicts-the-mean", marks=3, minutes=3)
 def leaf_sse(rng: Random) -> Question:
     ys = draw_targets(rng, n := rng.randint(4, 5), rng.randint(12, 30))
     return Question(
@@ -73,10 +74,14 @@ def leaf_sse(rng: Random) -> Question:
             Mistake(sum(y**2 for y in ys), "You squared the values. First subtract their mean."),
         ],
         lambda: n * cl.impurity.squared_error(ys),
+        method=[
+            f"Finds the mean, {number(mean(ys))}.",
+            "Adds the squared differences from their mean.",
+        ],
     )
 
 
-@drill(7, "Variance reduction")
+@drill(7, "Variance reduction", "the-best-split-variance-reduction", marks=4, minutes=5)
 def variance_reduction(rng: Random) -> Question | None:
     left, right = (draw_targets(rng, n, rng.randint(6, 20)) for n in rng.sample([2, 3, 4], 2))
     ys, n = left + right, len(left + right)
@@ -100,10 +105,23 @@ def variance_reduction(rng: Random) -> Question | None:
             ),
         ],
         lambda: cl.RegressionTree().fit(X, ys).root_.gain,
+        method=[
+            f"Finds the parent's SSE, {sse(ys)}, or its MSE.",
+            f"Finds the children's SSEs, {sse(left)} and {sse(right)}, or their MSEs.",
+            f"Divides their decrease in SSE by {n}, or weights their MSEs by size and subtracts.",
+        ],
+        magnifies=float(4 + sse(left) / len(left) + sse(right) / len(right)),
     )
 
 
-@drill(7, "The best split for regression")
+@drill(
+    7,
+    "The best split for regression",
+    "the-best-split-variance-reduction",
+    marks=4,
+    minutes=6,
+    main=True,
+)
 def best_regression_split(rng: Random) -> Question:
     xs, ys = sorted(rng.sample(range(1, 13), 4)), rng.sample(range(1, 16), 4)
     parts = {(a + b) / 2: (sse(ys[:k]), sse(ys[k:])) for k, (a, b) in enumerate(pairwise(xs), 1)}
@@ -126,6 +144,11 @@ def best_regression_split(rng: Random) -> Question:
         mistakes + [Mistake(x, midpoint) for x in xs],
         lambda: cl.RegressionTree(max_depth=1).fit({"x": xs}, ys).root_.threshold,
         losses=list(after.values()),
+        method=[
+            "Tries the three midpoints, and finds the mean of each child.",
+            "Finds the SSE of each child, from their means.",
+            "Adds the two SSEs of each split, and takes their lowest total.",
+        ],
     )
 
 
@@ -137,7 +160,13 @@ def draw_predictions(rng: Random) -> tuple[list[int], list[int], str]:
     return ys, predictions, f"A model makes these predictions on a test set.{rows}"
 
 
-@drill(7, "Root mean squared error")
+@drill(
+    7,
+    "Root mean squared error",
+    "regression-metrics-mse-rmse-mae-and-r-squared",
+    marks=3,
+    minutes=3,
+)
 def rmse(rng: Random) -> Question:
     ys, predictions, shown = draw_predictions(rng)
     residuals = [y - prediction for y, prediction in zip(ys, predictions, strict=True)]
@@ -154,10 +183,14 @@ def rmse(rng: Random) -> Question:
             Mistake(math.sqrt(total) / n, "Divide by the number of rows before the square root."),
         ],
         lambda: cl.rmse(ys, predictions),
+        method=[
+            f"Adds the squared residuals: {total}.",
+            f"Divides their sum by {n}, and then takes the square root.",
+        ],
     )
 
 
-@drill(7, "R squared")
+@drill(7, "R squared", "regression-metrics-mse-rmse-mae-and-r-squared", marks=4, minutes=4)
 def r_squared(rng: Random) -> Question | None:
     ys, predictions, shown = draw_predictions(rng)
     total = sum((y - prediction) ** 2 for y, prediction in zip(ys, predictions, strict=True))
@@ -178,4 +211,9 @@ def r_squared(rng: Random) -> Question | None:
             Mistake(1 - math.sqrt(1 - answer), "Use the squared errors, with no square root."),
         ],
         lambda: 1 - cl.rmse(ys, predictions) ** 2 / cl.impurity.squared_error(ys),
+        method=[
+            f"Adds the squared residuals: {total}.",
+            f"Adds the squared differences from the mean: {sse(ys)}.",
+            "Subtracts the ratio of their two sums from 1.",
+        ],
     )

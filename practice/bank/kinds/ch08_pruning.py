@@ -21,7 +21,7 @@ def by_error(tree: Branch, n: int) -> cart.Node:
     return tree.in_cart(lambda node: node.as_leaf / n)
 
 
-@drill(8, "Cost-complexity")
+@drill(8, "Cost-complexity", "the-complexity-parameter-alpha", marks=3, minutes=3)
 def cost_complexity(rng: Random) -> Question:
     tree = draw_tree(rng, FOUR_LEAVES + FIVE_LEAVES, n := rng.choice([50, 100]))
     alpha, size, risk = (
@@ -48,10 +48,14 @@ def cost_complexity(rng: Random) -> Question:
         ],
         lambda: sum(leaf.risk + float(alpha) for leaf in cart.leaves(by_error(tree, n))),
         tree.figure(),
+        method=[
+            f"Finds the risk, {number(risk)}.",
+            f"Adds α for each of the {size} leaves to their risk.",
+        ],
     )
 
 
-@drill(8, "The strength of a link")
+@drill(8, "The strength of a link", "weakest-link-pruning-by-hand", marks=3, minutes=3)
 def link_strength(rng: Random) -> Question:
     tree = draw_tree(rng, FIVE_LEAVES, n := rng.choice([50, 100]))
     node = max(tree.children, key=lambda child: len(child.leaves))
@@ -80,10 +84,14 @@ def link_strength(rng: Random) -> Question:
         ],
         lambda: cart.link_strengths(by_error(node, n))[0],
         tree.figure(),
+        method=[
+            f"Finds that the branch corrects {saved} mistakes.",
+            f"Divides their number by {n} rows and by {size - 1} extra leaves.",
+        ],
     )
 
 
-@drill(8, "The weakest link")
+@drill(8, "The weakest link", "weakest-link-pruning-by-hand", marks=4, minutes=5)
 def weakest_link(rng: Random) -> Question | None:
     tree = draw_tree(rng, FIVE_LEAVES, 100)
     weakest = min(tree.internal, key=lambda node: node.strength)
@@ -120,10 +128,15 @@ def weakest_link(rng: Random) -> Question | None:
         collapsed_first,
         tree.figure(),
         [node.strength for node in tree.internal],
+        method=[
+            "Counts each internal node's mistakes as a leaf and as a branch.",
+            "Divides each of their differences by the extra leaves.",
+            "Takes the node with their lowest strength.",
+        ],
     )
 
 
-@drill(8, "The optimal subtree")
+@drill(8, "The optimal subtree", "the-complexity-parameter-alpha", marks=3, minutes=3, main=True)
 def optimal_subtree(rng: Random) -> Question | None:
     strengths = sorted(rng.sample(range(1, 13), 4), reverse=True)  # in hundredths, root first
     sizes, risks = [1, *sorted(rng.sample(range(2, 9), 4))], [rng.randint(40, 50)]
@@ -159,10 +172,17 @@ def optimal_subtree(rng: Random) -> Question | None:
         [Mistake(size, why(size)) for size in sizes if size != best],
         lambda: len(cart.leaves(cart.prune(tree, alpha / 100))),
         losses=list(totals.values()),
+        method=["Adds α for each leaf to each risk.", "Takes the subtree with their lowest total."],
     )
 
 
-@drill(8, "The one-standard-error rule")
+@drill(
+    8,
+    "The one-standard-error rule",
+    "the-minimum-rule-and-the-one-standard-error-rule",
+    marks=2,
+    minutes=2,
+)
 def one_standard_error(rng: Random) -> Question | None:
     sizes = [*sorted(rng.sample(range(2, 20), 5), reverse=True), 1]
     low, at, se = rng.randint(12, 25), rng.randint(1, 2), rng.randint(2, 4)  # in hundredths
@@ -193,10 +213,11 @@ def one_standard_error(rng: Random) -> Question | None:
         [Mistake(size, why(k)) for k, size in enumerate(sizes) if size != answer],
         lambda: sizes[chosen_row(np.array(risks) / 100, np.full(6, se / 100), "1se")],
         losses=risks,
+        method=[f"Adds one standard error to the lowest risk: {limit:g}."],
     )
 
 
-@drill(8, "Reduced-error pruning")
+@drill(8, "Reduced-error pruning", "reduced-error-pruning", marks=3, minutes=4)
 def reduced_error(rng: Random) -> Question | None:
     training = draw_tree(rng, FOUR_LEAVES, 100)
     predicts = {v.name: int(v.counts[1] > v.counts[0]) for v in training.nodes()}
@@ -247,4 +268,8 @@ def reduced_error(rng: Random) -> Question | None:
         ],
         lambda: sum(leaf.risk for leaf in cart.leaves(cart.prune(tree.in_cart(wrong), 0))),
         tree.figure(lambda node: f"{node.name}: {('ham', 'spam')[predicts[node.name]]}"),
+        method=[
+            "Counts each node's validation mistakes, for the class that is shown.",
+            "Works from the leaves upwards, and collapses a branch if the leaf is no worse.",
+        ],
     )

@@ -16,7 +16,7 @@ from practice.bank.writing import equals, listed, number, table
 FEATURES = ["colour", "region", "shape", "department", "brand", "language", "country", "job"]
 
 
-@drill(9, "Count the splits of a categorical feature")
+@drill(9, "Count the splits of a categorical feature", "sorting-the-categories", marks=2, minutes=2)
 def count_subsets(rng: Random) -> Question:
     k, name, is_sorted = rng.randint(4, 9), rng.choice(FEATURES), rng.random() < 0.35
     every = Mistake(
@@ -50,10 +50,11 @@ def count_subsets(rng: Random) -> Question:
             Mistake(2**k, "That counts every subset twice, and includes the empty ones."),
         ],
         lambda: sum(bool(split.right) for split in splits),
+        method=["Counts the gaps in the sorted order, or each division into two groups once."],
     )
 
 
-@drill(9, "The best subset of categories")
+@drill(9, "The best subset of categories", "sorting-the-categories", marks=4, minutes=6, main=True)
 def best_subset(rng: Random) -> Question | None:
     counts = {name: draw_node(rng, 2, [5, 10]) for name in "ABCD"}
     rate = {name: Fraction(node[1], sum(node)) for name, node in counts.items()}
@@ -101,10 +102,15 @@ def best_subset(rng: Random) -> Question | None:
         ],
         found,
         losses=list(others.values()),
+        method=[
+            "Sorts the shops by their proportion of returned orders.",
+            "Finds the weighted Gini impurity of the three splits in their order.",
+            "Takes the split with their lowest value.",
+        ],
     )
 
 
-@drill(9, "A surrogate's agreement")
+@drill(9, "A surrogate's agreement", "surrogate-splits", marks=2, minutes=2)
 def surrogate_agreement(rng: Random) -> Question | None:
     n, missing = rng.choice([20, 25, 40, 50]), rng.choice([5, 10])
     (a, b, c, d), (e, f) = draw_node(rng, 4, [n]), draw_node(rng, 2, [missing])
@@ -146,10 +152,11 @@ def surrogate_agreement(rng: Random) -> Question | None:
             Mistake(Fraction(max(a + b, c + d), n), "That is the agreement of the majority rule."),
         ],
         found,
+        method=["Divides the rows that go the same way by the rows that have a weight."],
     )
 
 
-@drill(9, "Route a row with missing values")
+@drill(9, "Route a row with missing values", "surrogate-splits", marks=2, minutes=2)
 def route_a_row(rng: Random) -> Question | None:
     names = ["age", "pulse", "weight"]
     primary, *others = rng.sample(names, 3)
@@ -215,15 +222,19 @@ def route_a_row(rng: Random) -> Question | None:
         f"{reason} {check} So the row goes {way}.",
         [Mistake(f"By {by}: {to}", why(by)) for by, to in choices if (by, to) != (used, way)],
         found,
+        method=["Uses the right rule, on either side."],
     )
 
 
-@drill(9, "The cost of a leaf")
+@drill(9, "The cost of a leaf", "costs-in-the-leaves-class-weights", marks=3, minutes=3)
 def leaf_cost(rng: Random) -> Question | None:
     healthy, sick = draw_node(rng, 2, [20, 25, 40, 50])
-    fn, fp = rng.choice([3, 4, 5, 10]), rng.choice([1, 2])
+    fn, fp = rng.sample([rng.choice([3, 4, 5, 10]), rng.choice([1, 2])], 2)
     as_healthy, as_sick = fn * sick, fp * healthy
-    if sick >= healthy or as_sick >= as_healthy:
+    answer, other = sorted([as_healthy, as_sick])
+    cheaper, dearer = ("sick", "healthy") if answer == as_sick else ("healthy", "sick")
+    # The majority class is usually the cheaper one, and that must not be enough to know.
+    if (cheaper == "sick") == (sick > healthy) and rng.random() < 0.6:
         return None
     y = [0] * healthy + [1] * sick
 
@@ -235,16 +246,23 @@ def leaf_cost(rng: Random) -> Question | None:
         f"A leaf holds these training patients, as (healthy, sick): {written((healthy, sick))}. A "
         f"false negative costs {fn}, and a false positive costs {fp}. The leaf predicts the class "
         "with the lowest cost. What is the **total cost** of its mistakes?",
-        as_sick,
+        answer,
         f"If it predicts healthy, it misses every sick patient: {listed((fn, sick), ' × ')} = "
         f"{as_healthy}. If it predicts sick, every healthy patient is a false positive: "
-        f"{fp} × {healthy} = {as_sick}. So it predicts sick, and the cost is {as_sick}.",
+        f"{fp} × {healthy} = {as_sick}. So it predicts {cheaper}, and the cost is {answer}.",
         [
-            Mistake(as_healthy, "That is the cost of predicting the majority. The other is lower."),
+            Mistake(other, f"That is the cost of predicting {dearer}. The other cost is lower."),
             Mistake(
                 as_healthy + as_sick, "A leaf predicts one class, so it makes one kind of error."
             ),
-            Mistake(fp * sick, "You swapped the costs. A missed sick patient is a false negative."),
+            Mistake(
+                min(fp * sick, fn * healthy),
+                "You swapped the costs. A missed sick patient is a false negative.",
+            ),
         ],
         found,
+        method=[
+            f"Finds the cost of each prediction: {as_healthy} and {as_sick}.",
+            "Takes the lower of their two costs.",
+        ],
     )

@@ -12,7 +12,7 @@ from practice.bank.question import Mistake, Question
 from practice.bank.writing import equals, listed, number, table
 
 
-@drill(10, "How often a row is out of bag")
+@drill(10, "How often a row is out of bag", "bagging-bootstrap-aggregation", marks=3, minutes=3)
 def out_of_bag_trees(rng: Random) -> Question:
     n, trees = rng.randint(3, 6), rng.randrange(10, 210, 10)
     p = Fraction(n - 1, n) ** n
@@ -31,10 +31,16 @@ def out_of_bag_trees(rng: Random) -> Question:
             Mistake(trees * 0.368, "The proportion 0.368 is the limit for a large training set."),
         ],
         lambda: trees * binom.pmf(0, n, 1 / n),
+        method=[
+            f"Finds the probability that one sample misses the row, {number(p)}.",
+            f"Multiplies their probability by {trees}.",
+        ],
+        places=1,
+        magnifies=trees * (1 + n / 2),
     )
 
 
-@drill(10, "An out-of-bag prediction")
+@drill(10, "An out-of-bag prediction", "the-out-of-bag-oob-error", marks=2, minutes=2, main=True)
 def out_of_bag_prediction(rng: Random) -> Question | None:
     samples = [sorted(rng.choices(range(1, 6), k=5)) for _ in range(5)]
     row, ys = rng.randint(1, 5), [rng.randint(10, 30) for _ in samples]
@@ -61,10 +67,17 @@ def out_of_bag_prediction(rng: Random) -> Question | None:
             Mistake(Fraction(total, 5), f"Divide by the {len(out)} trees that you used."),
         ],
         lambda: np.average(ys, weights=(np.array(samples) != row).all(axis=1)),
+        method=[f"Averages only the trees {listed(k + 1 for k in out)}."],
     )
 
 
-@drill(10, "The variance of an average of trees")
+@drill(
+    10,
+    "The variance of an average of trees",
+    "the-variance-of-an-average-of-trees",
+    marks=2,
+    minutes=2,
+)
 def variance_of_average(rng: Random) -> Question:
     variance, trees = rng.choice([2, 4, 5, 8, 10]), rng.choice([4, 5, 10, 20])
     rho = Fraction(rng.randint(1, 8), 10)
@@ -86,10 +99,11 @@ def variance_of_average(rng: Random) -> Question:
             Mistake(floor + Fraction(variance, trees), "The second term needs the factor 1 − ρ."),
         ],
         lambda: covariance.mean(),
+        method=["Uses ρσ² + (1 − ρ)σ² / B."],
     )
 
 
-@drill(10, "Permutation importance")
+@drill(10, "Permutation importance", "feature-importance", marks=3, minutes=3)
 def permutation_importance(rng: Random) -> Question:
     n = rng.choice([20, 25, 40, 50])
     right = n - rng.randint(2, 6)
@@ -115,4 +129,9 @@ def permutation_importance(rng: Random) -> Question:
             Mistake(n * answer, f"That is a number of rows. Divide by {n} to get an accuracy."),
         ],
         lambda: accuracy(right) - np.mean([accuracy(count) for count in shuffled]),
+        method=[
+            f"Finds the mean accuracy after shuffling, {number(after)}.",
+            "Subtracts their mean from the accuracy before shuffling.",
+        ],
+        magnifies=2,
     )

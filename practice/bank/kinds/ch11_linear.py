@@ -21,7 +21,14 @@ def probability(weights: list[float], intercept: float, x: list[float]) -> float
     return float(model.predict_proba([x])[0, 1])
 
 
-@drill(11, "A probability from logistic regression")
+@drill(
+    11,
+    "A probability from logistic regression",
+    "logistic-regression-log-odds-and-the-sigmoid",
+    marks=3,
+    minutes=3,
+    main=True,
+)
 def logistic_probability(rng: Random) -> Question | None:
     w = [rng.choice([0.5, 1, 1.5]), rng.choice([-1, -0.5, 0.5])]
     b, x = rng.choice([-3, -2, -1, 1]), [float(rng.randint(1, 4)) for _ in w]
@@ -43,10 +50,11 @@ def logistic_probability(rng: Random) -> Question | None:
             Mistake(1 / (1 + math.exp(b - s)), "You left out the intercept."),
         ],
         lambda: probability(w, b, x),
+        method=[f"Finds the score, {number(s)}.", "Puts their score into 1 / (1 + exp(−s))."],
     )
 
 
-@drill(11, "An odds ratio")
+@drill(11, "An odds ratio", "odds-ratios-and-the-decision-boundary", marks=3, minutes=3)
 def odds_ratio(rng: Random) -> Question:
     p, ratio = Fraction(rng.randrange(5, 85, 5), 100), rng.randint(2, 8)
     odds = p / (1 - p)
@@ -67,10 +75,15 @@ def odds_ratio(rng: Random) -> Question:
             ),
         ],
         lambda: probability([math.log(ratio)], logit(float(p)), [1]),
+        method=[
+            f"Turns the probability into odds, and multiplies by {ratio}.",
+            "Turns their new odds into a probability.",
+        ],
+        magnifies=ratio,
     )
 
 
-@drill(11, "The hinge loss")
+@drill(11, "The hinge loss", "soft-margin-slack-and-hinge-loss", marks=3, minutes=3)
 def total_hinge_loss(rng: Random) -> Question:
     ys = rng.sample([1, 1, -1, -1], 4)
     margins = rng.sample(
@@ -97,4 +110,8 @@ def total_hinge_loss(rng: Random) -> Question:
             ),
         ],
         lambda: 4 * hinge_loss(ys, [float(s) for s in scores]),
+        method=[
+            "Multiplies each score by its label.",
+            "Adds max(0, 1 − m) for each of their products m.",
+        ],
     )

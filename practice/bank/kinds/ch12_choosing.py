@@ -11,7 +11,7 @@ from practice.bank.writing import equals, table
 MODELS = ["Tree", "Forest", "Logistic regression", "SVM"]
 
 
-@drill(12, "The model with the lowest cost")
+@drill(12, "The model with the lowest cost", "step-3-choose-by-cost", marks=3, minutes=3, main=True)
 def cheapest_model(rng: Random) -> Question | None:
     c_fp, c_fn = rng.sample([1, rng.choice([3, 4, 5, 10])], 2)
     errors = {name: (rng.randint(1, 15), rng.randint(1, 15)) for name in MODELS}
@@ -43,10 +43,11 @@ def cheapest_model(rng: Random) -> Question | None:
         [Mistake(name, why(name)) for name in MODELS if name != best],
         lambda: min(MODELS, key=lambda name: matrices[name].cost(c_fp, c_fn)),
         losses=list(costs.values()),
+        method=["Finds the total cost of each model.", "Takes the model with their lowest cost."],
     )
 
 
-@drill(12, "The saving over having no model")
+@drill(12, "The saving over having no model", "what-best-means", marks=4, minutes=4)
 def saving_over_baseline(rng: Random) -> Question | None:
     n, c_fn = rng.choice([200, 400, 500]), rng.choice([3, 5, 10, 20])
     positives, fp, fn = rng.randrange(20, 100, 10), rng.randint(5, 30), rng.randint(1, 8)
@@ -79,4 +80,11 @@ def saving_over_baseline(rng: Random) -> Question | None:
             Mistake(answer / 100, "That is the saving for one patient. Multiply it by 100."),
         ],
         lambda: min(cost_of(n - positives, 0), cost_of(0, positives)) - cost_of(fp, fn),
+        method=[
+            f"Finds the cost of the cheaper baseline, {better}.",
+            f"Finds the model's cost, {cost}.",
+            "Gives the difference of their costs per 100 patients.",
+        ],
+        places=2,
+        magnifies=200,
     )

@@ -30,7 +30,7 @@ def matrix_of(counts: list[list[int]]) -> cl.MulticlassMatrix:
     return cl.MulticlassMatrix.from_labels(actual, predicted)
 
 
-@drill(13, "One class against the rest")
+@drill(13, "One class against the rest", "one-class-against-the-rest", marks=2, minutes=2)
 def one_vs_rest(rng: Random) -> Question:
     (counts, shown), k = draw_counts(rng), rng.randrange(3)
     name, tp, n = CLASSES[k], counts[k][k], sum(map(sum, counts))
@@ -47,10 +47,18 @@ def one_vs_rest(rng: Random) -> Question:
             Mistake(Fraction(sum(counts[j][j] for j in range(3)), n), "That is the accuracy."),
         ],
         lambda: matrix_of(counts).one_vs_rest(name).precision,
+        method=["Divides the count on the diagonal by the total of its column."],
     )
 
 
-@drill(13, "Macro and micro averages")
+@drill(
+    13,
+    "Macro and micro averages",
+    "macro-weighted-and-micro-averages",
+    marks=3,
+    minutes=3,
+    main=True,
+)
 def averaged_recall(rng: Random) -> Question:
     (counts, shown), method = draw_counts(rng), rng.choice(["macro", "macro", "micro"])
     right, n = [counts[k][k] for k in range(3)], sum(map(sum, counts))
@@ -78,10 +86,14 @@ def averaged_recall(rng: Random) -> Question:
             Mistake(sum(precisions) / 3, "That is macro-averaged precision. Recall uses rows."),
         ],
         lambda: matrix_of(counts).average("recall", method),
+        method=[
+            "Uses the counts on the diagonal, and the totals of the rows.",
+            "For macro, averages their three recalls. For micro, adds the counts and then divides.",
+        ],
     )
 
 
-@drill(13, "Error rates by group")
+@drill(13, "Error rates by group", "why-both-cannot-hold", marks=4, minutes=4)
 def rate_by_group(rng: Random) -> Question:
     tpr, ppv = (Fraction(rng.choice(tenths), 10) for tenths in ([5, 6, 8], [5, 6, 8]))
     sick = dict(zip("AB", rng.sample([60, 120, 240, 360, 480], 2), strict=True))
@@ -111,4 +123,9 @@ def rate_by_group(rng: Random) -> Question:
             ),
         ],
         found,
+        method=[
+            f"Finds TP = {tp} from the recall.",
+            "Finds FP from their TP and the precision.",
+            f"Divides their FP by the {healthy} healthy people.",
+        ],
     )

@@ -20,7 +20,14 @@ from practice.bank.question import Mistake, Question
 from practice.bank.writing import equals, listed, number, signed, table
 
 
-@drill(14, "One step of gradient boosting")
+@drill(
+    14,
+    "One step of gradient boosting",
+    "boosting-by-hand-fit-the-residuals",
+    marks=4,
+    minutes=4,
+    main=True,
+)
 def boosting_step(rng: Random) -> Question | None:
     left, right = rng.sample(range(2, 12), 2), rng.sample(range(22, 32), 2)
     ys = left + right if rng.random() < 0.5 else right + left
@@ -55,10 +62,15 @@ def boosting_step(rng: Random) -> Question | None:
             Mistake(start + rate * residuals[x - 1], "A leaf predicts the mean of its residuals."),
         ],
         found,
+        method=[
+            f"Finds the mean, {start}, and the residuals.",
+            "Takes the mean of their residuals in the row's leaf.",
+            "Multiplies that by the learning rate, and adds it to their first prediction.",
+        ],
     )
 
 
-@drill(14, "The gain ratio")
+@drill(14, "The gain ratio", "c45-and-the-gain-ratio", marks=4, minutes=6)
 def gain_ratio(rng: Random) -> Question | None:
     sizes = rng.choice([(4, 4, 8), (2, 2, 4), (4, 4, 4), (5, 5, 10)])
     children = [rng.choice([draw_node(rng, 2, [n]), [n, 0], [0, n]]) for n in sizes]
@@ -87,4 +99,10 @@ def gain_ratio(rng: Random) -> Question | None:
             ),
         ],
         lambda: (measure(parent) - cl.impurity.after_split(measure, *children)) / measure(sizes),
+        method=[
+            f"Finds the information gain, {number(decrease)}.",
+            f"Finds the split information, {number(entropy(sizes))}.",
+            "Divides their gain by their split information.",
+        ],
+        magnifies=5,
     )

@@ -100,4 +100,5 @@ def ask_ratio(
         f"{cells(counts)}The {name} divides by {group}: {formula} = {numbers} {equals(answer)}.",
         [Mistake(ratio(counts, top, bottom), why) for top, bottom, why in mistakes],
         lambda: getattr(matrix(counts), metric),
+        method=[f"Uses {formula}."],
     )

@@ -1,55 +1,30 @@
-// The card that shows one question, takes its answer, and gives the verdict and the solution.
+// The card that asks one question, a part at a time, and gives each verdict and solution.
 
+import {
+  answerField,
+  button,
+  buttonRow,
+  element,
+  partText,
+  questionText,
+  sectionLink,
+  workedSolution,
+} from "./elements.js";
 import { judge } from "./judging.js";
 
-/** @import { Kind, Variant } from "./judging.js" */
-
-/**
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
- * @param {...(Node | string)} children
- * @returns {HTMLElementTagNameMap[Tag]}
- */
-export function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
+/** @import { Kind, Variant } from "./bank.js" */
 
 /**
  * @param {Variant} variant
- * @returns {HTMLFieldSetElement} a box to type in, or a button for each choice
- */
-function answerField({ choices, instruction }) {
-  const legend = element("legend", {}, instruction);
-  const name = "answer";
-  if (choices.length) {
-    const option = (/** @type {string} */ value) =>
-      element("label", {}, element("input", { type: "radio", name, value }), value);
-    return element("fieldset", {}, legend, ...choices.map(option));
-  }
-  // A phone's number pad has no slash and no minus sign, so this is a text box.
-  const box = element("input", { name, autocomplete: "off", spellcheck: false, maxLength: 40 });
-  return element("fieldset", {}, legend, element("label", {}, "Your answer", box));
-}
-
-/**
- * @param {Kind} kind
- * @param {Variant} variant
+ * @param {number} k the part
  * @param {(isRight: boolean) => string} onMarked returns a sentence on the reader's progress
- * @param {() => void} onNext
- * @returns {HTMLFormElement}
+ * @param {HTMLButtonElement} skip
+ * @param {HTMLButtonElement} next takes the place of the other buttons, once the part is marked
  */
-export function questionCard(kind, variant, onMarked, onNext) {
-  const text = element("div", { className: "drill-text", innerHTML: variant.text, tabIndex: -1 });
-  const field = answerField(variant);
-  const verdict = element("p", { className: "drill-verdict", role: "status" });
-  const solution = element("div", { className: "drill-solution" });
-  const main = element("button", { className: "drill-main" }, "Check");
-  const giveUp = element("button", { type: "button" }, "Show the solution");
-  const buttons = element("p", { className: "drill-buttons" }, main, giveUp);
-  const form = element("form", { ariaLabel: kind.title }, text, field, verdict, solution, buttons);
+function partForm(variant, k, onMarked, skip, next) {
+  const part = variant.parts[k];
+  const field = answerField(part, "answer");
+  const verdict = element("p", { className: "drill-verdict", role: "status", tabIndex: -1 });
 
   /** @type {(outcome: string, message: string) => void} */
   const tell = (outcome, message) => {
@@ -57,20 +32,59 @@ export function questionCard(kind, variant, onMarked, onNext) {
     verdict.textContent = message;
     if (outcome === "again") return;
     verdict.append(" ", element("span", {}, onMarked(outcome === "right")));
-    solution.innerHTML = variant.solution;
-    solution.prepend(element("p", {}, element("b", {}, `Answer: ${variant.answer.says}`)));
+    verdict.after(workedSolution(part));
     field.disabled = true;
-    giveUp.remove();
-    main.textContent = "Next question";
-    main.focus({ preventScroll: true });
+    buttons.replaceChildren(next);
+    // With the focus on the next button, a second Enter would take the feedback away unread.
+    verdict.focus({ preventScroll: true });
     verdict.scrollIntoView({ block: "nearest" });
   };
-  giveUp.onclick = () => tell("shown", "Read the solution, and then try another question.");
+  const buttons = buttonRow(
+    element("button", { className: "drill-main" }, "Check"),
+    button("Show the solution", () => tell("shown", "Read the solution, and then go on.")),
+    skip,
+  );
+  const form = element("form", {}, partText(variant, k), field, verdict, buttons);
   form.onsubmit = (event) => {
     event.preventDefault();
-    if (field.disabled) return onNext();
-    const { outcome, message } = judge(variant, String(new FormData(form).get("answer") ?? ""));
+    const { outcome, message } = judge(part, String(new FormData(form).get("answer") ?? ""));
     tell(outcome, message);
   };
   return form;
+}
+
+/**
+ * @param {Kind} kind
+ * @param {Variant} variant
+ * @param {(isRight: boolean) => string} onMarked is called at the first wrong part, or else after
+ *   the last part. It returns a sentence on the reader's progress.
+ * @param {() => void} onNext
+ */
+export function questionCard(kind, variant, onMarked, onNext) {
+  const card = element("div", { className: "drill-card", role: "group", ariaLabel: kind.title });
+  const source = element("p", { className: "drill-source" }, sectionLink(kind));
+  let hasFailed = false;
+
+  /** @param {number} k */
+  function show(k) {
+    const isLast = k + 1 === variant.parts.length;
+    const marked = (/** @type {boolean} */ isRight) => {
+      const decides = !hasFailed && (isLast || !isRight);
+      hasFailed ||= !isRight;
+      return decides ? onMarked(isRight) : "";
+    };
+    const goOn = () => {
+      if (isLast) return onNext();
+      next.parentElement?.remove();
+      show(k + 1)?.focus();
+    };
+    const next = button(isLast ? "Next question" : "Next part", goOn, "drill-main");
+    const form = partForm(variant, k, marked, button("Skip", onNext), next);
+    source.before(form);
+    return form.querySelector("div");
+  }
+
+  card.append(...(variant.story ? [questionText(variant.story)] : []), source);
+  show(0);
+  return card;
 }

@@ -1,61 +1,74 @@
-// Compares what the reader gave with a variant's answer and its known mistakes.
+// Compares what the reader gave with a part's answer and its known mistakes.
 
-import { readNumber } from "./reading.js";
+import { readAnswer } from "./reading.js";
+
+/** @import { Part, Target } from "./bank.js" */
 
 /**
- * @typedef {{ value: number | string, tolerance: number, says: string }} Target
- * @typedef {{ text: string, instruction: string, choices: string[], whole: boolean,
- *   answer: Target, mistakes: Target[], solution: string }} Variant
- * @typedef {{ name: string, chapter: number, title: string, variants: Variant[] }} Kind
+ * The outcome "again" is neither right nor wrong: a drill asks once more.
  * @typedef {{ outcome: "right" | "wrong" | "again", message: string }} Verdict
  */
 
-/**
- * Return the verdict on a value if it is the answer or a known mistake.
- * @param {Variant} variant
- * @param {number | string} value
- * @returns {Verdict | undefined}
- */
-function recognise({ answer, mistakes }, value) {
-  const found = [answer, ...mistakes].find((target) =>
-    typeof value === "string"
-      ? value === target.value
-      : Math.abs(value - Number(target.value)) <= target.tolerance + 1e-9,
-  );
-  if (found === answer) return { outcome: "right", message: "Right." };
-  return found && { outcome: "wrong", message: `Not right. ${found.says}` };
+const EXAMPLES = "Type a number or a calculation, such as 0.375, 37.5% or 3/(3+5).";
+
+/** @type {(target: Target, value: number | string) => boolean} */
+function isNear(target, value) {
+  if (typeof value === "string") return value === target.value;
+  return Math.abs(value - Number(target.value)) <= target.tolerance + 1e-9;
 }
 
 /**
- * Judge a choice, or a typed number. The outcome "again" is neither right nor wrong.
- * @param {Variant} variant
+ * Return the first of the targets that a choice, or any reading of a typed number, matches.
+ * @param {Target[]} targets
+ * @param {string} given
+ */
+export function recognise(targets, given) {
+  const typed = readAnswer(given).map(({ value }) => value);
+  return targets.find((target) =>
+    (typeof target.value === "string" ? [given] : typed).some((value) => isNear(target, value)),
+  );
+}
+
+/**
+ * Say why a typed text is no answer at all. This tells nothing about the right answer.
+ * @param {Part} part
+ * @param {string} given
+ */
+export function complaint(part, given) {
+  if (part.choices.length) return given ? "" : "Choose an answer first.";
+  const [typed] = readAnswer(given);
+  if (!typed) return given.trim() ? `I cannot read that. ${EXAMPLES}` : EXAMPLES;
+  return part.whole && typed.percent ? "This answer is a count, not a percentage." : "";
+}
+
+/**
+ * @param {Part} part
  * @param {string} given
  * @returns {Verdict}
  */
-export function judge(variant, given) {
+export function judge(part, given) {
   /** @type {(message: string) => Verdict} */
   const again = (message) => ({ outcome: "again", message });
-  if (variant.choices.length) return recognise(variant, given) ?? again("Choose an answer first.");
-  const typed = readNumber(given, variant.whole);
-  if ("again" in typed) return again(typed.again);
-  if (variant.whole && typed.percent) return again("This answer is a count, not a percentage.");
-  const verdict = recognise(variant, typed.value);
-  if (verdict?.outcome === "right") return verdict;
-  const error = Math.abs(typed.value - Number(variant.answer.value));
-  // 0.4 for 0.375, or 0.66 for 2/3, may be the right answer with too few digits. But a known
-  // mistake is named, unless the right answer rounds to it.
-  const near = (verdict ? 0.5 + 1e-9 : 1) * 10 ** -typed.places;
-  if (!variant.whole && typed.places > 0 && error < near) {
-    return again("That has too few digits to judge. Give more decimal places, even if they are 0.");
+  /** @type {(message: string) => Verdict} */
+  const wrong = (message) => ({ outcome: "wrong", message: `Not right. ${message}` });
+  if (complaint(part, given)) return again(complaint(part, given));
+  const targets = [part.answer, ...part.mistakes];
+  let found = recognise(targets, given);
+  if (found === part.answer) return { outcome: "right", message: "Right." };
+  if (!part.choices.length && !part.whole) {
+    const [{ value, places, percent }] = readAnswer(given);
+    const unit = places < part.places ? 10 ** -places : 0;
+    const off = (/** @type {Target} */ target) => Math.abs(value - Number(target.value)) / unit;
+    // 0.4 for 0.375, or 0.66 for 2/3, may be the right answer with too few digits. But a known
+    // mistake is named, unless the right answer rounds to it.
+    const mayBeRight = places > 0 || (!found && value > 1);
+    if (mayBeRight && off(part.answer) < (found ? 0.5 + 1e-9 : 1 - 1e-9)) {
+      return again(`That has too few decimal places. Give ${part.places}, even if they are 0.`);
+    }
+    if (!found && !percent && value > 1 && targets.some((each) => isNear(each, value / 100))) {
+      return again("That looks like a percentage. A percentage needs the % sign.");
+    }
+    if (places > 1) found ??= part.mistakes.find((mistake) => off(mistake) <= 0.5 + 1e-9);
   }
-  if (verdict) return verdict;
-  if (
-    !variant.whole &&
-    !typed.percent &&
-    typed.value > 1 &&
-    recognise(variant, typed.value / 100)
-  ) {
-    return again("Is that a percentage? Then add the % sign.");
-  }
-  return { outcome: "wrong", message: "Not right. Compare your steps with the solution." };
+  return wrong(found?.says ?? "Compare your steps with the solution.");
 }

@@ -1,36 +1,22 @@
 // Remembers, in this browser only, how many questions of each kind were right in a row.
 
-const KEY = "cartlab-drills";
+import { stored } from "./storage.js";
+
 export const MASTERY = 3;
-
-/** @type {Record<string, number>} Used alone where the browser refuses to store anything. */
-let streaks = {};
-let isStored = true;
-
-/** Take in what other pages and tabs have stored. */
-function load() {
-  try {
-    if (isStored) streaks = { ...JSON.parse(localStorage.getItem(KEY) ?? "{}") };
-  } catch {
-    // Storage is switched off, or holds something else. Keep what this page knows.
-  }
-}
-
-function save() {
-  try {
-    localStorage.setItem(KEY, JSON.stringify(streaks));
-  } catch {
-    isStored = false; // Progress then lasts only until the page is closed.
-  }
-}
+const streaks = stored("cartlab-drills", /** @type {Record<string, number>} */ ({}));
 
 /**
  * @param {string} name
  * @returns {number} right answers in a row, up to MASTERY
  */
 export function streak(name) {
-  load();
-  return Math.min(Number(streaks[name]) || 0, MASTERY);
+  return Math.min(Number(streaks.read()[name]) || 0, MASTERY);
+}
+
+/** @param {string} name */
+export function standing(name) {
+  if (streaks.read()[name] === undefined) return "not tried";
+  return streak(name) === MASTERY ? "mastered" : `${streak(name)} of ${MASTERY} in a row`;
 }
 
 /**
@@ -38,12 +24,9 @@ export function streak(name) {
  * @param {boolean} isRight
  */
 export function record(name, isRight) {
-  const before = streak(name);
-  streaks[name] = isRight ? before + 1 : 0;
-  save();
+  streaks.write({ ...streaks.read(), [name]: isRight ? streak(name) + 1 : 0 });
 }
 
 export function forget() {
-  streaks = {};
-  save();
+  streaks.write({});
 }

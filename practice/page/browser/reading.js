@@ -1,53 +1,97 @@
-// Reads a typed number. What cannot be read, or could be read in two ways, is asked for again.
+// Reads a typed number, or a sum such as 13/(13+12). Nothing that is typed is ever run as code.
+
+import { plainText, readingsOf } from "../../../cartlab/explore/browser/digits.js";
 
 /**
- * `places` is the number of decimal places that were typed: Infinity for an exact fraction.
+ * `places` is the number of decimal places that were typed: Infinity for a sum, which is exact.
  * @typedef {{ value: number, places: number, percent: boolean }} Typed
- * @typedef {{ again: string }} Unread
  */
 
-const EXAMPLES = "Type one number, such as 3/8, 0.375 or 37.5%.";
+/** @type {Record<string, string>} Signs as the solutions print them, and as keyboards have them. */
+const SIGNS = {
+  "²": "^2",
+  "³": "^3",
+  "₂": "2",
+  "×": "*",
+  "·": "*",
+  "÷": "/",
+  "⁄": "/",
+  "√": "sqrt",
+};
+const FUNCTIONS = new Map([
+  ["sqrt", Math.sqrt],
+  ["log2", Math.log2],
+  ["ln", Math.log],
+  ["exp", Math.exp],
+]);
+const TOKEN = /sqrt|log2|ln|exp|[\d.,](?:[\d.,']| (?=\d))*|\S/g;
 
 /**
- * Read digits with a decimal point or a decimal comma, and perhaps with groups of thousands.
- * @param {string} text
- * @param {boolean} whole whether the question asks for a count
- * @returns {Typed | Unread}
+ * Return the value of the tokens, with the usual order of operations, or NaN.
+ * @param {string[]} tokens
+ * @param {(digits: string) => number} asNumber
  */
-function readDecimal(text, whole) {
-  // 1,200 is 1.2 in much of the world. And where a count is wanted, 1.200 may be 1200.
-  if ((whole ? /^[1-9]\d{0,2}[.,]\d{3}$/ : /^[1-9]\d{0,2},\d{3}$/).test(text)) {
-    const [before, after] = text.split(/[.,]/);
-    const decimal = whole ? `${before}.${after}0` : `${before}.${after}`;
-    return { again: `That can be read in two ways. Type ${before}${after} or ${decimal}.` };
+function calculate(tokens, asNumber) {
+  let at = 0;
+  const take = (/** @type {string} */ sign) => tokens[at] === sign && ++at > 0;
+
+  /** @returns {number} */
+  function sum() {
+    let value = product();
+    for (;;) {
+      if (take("+")) value += product();
+      else if (take("-")) value -= product();
+      else return value;
+    }
   }
-  const grouped = /^[1-9]\d{0,2}([ ,.'])\d{3}(\1\d{3})*(?:(?!\1)[.,]\d+)?$/.exec(text);
-  const isGrouped = grouped && !/^\d+\.\d+$/.test(text);
-  const plain = (isGrouped ? text.replaceAll(grouped[1], "") : text).replace(",", ".");
-  if (!/^(\d+\.?\d*|\.\d+)$/.test(plain)) return { again: `I cannot read that. ${EXAMPLES}` };
-  return { value: Number(plain), places: plain.split(".")[1]?.length ?? 0, percent: false };
+  function product() {
+    let value = factor();
+    for (;;) {
+      if (take("*") || take("x")) value *= factor();
+      else if (take("/")) value /= factor();
+      else return value;
+    }
+  }
+  /** @returns {number} */
+  function factor() {
+    if (take("-")) return -factor();
+    if (take("+")) return factor();
+    const value = atom() / (take("%") ? 100 : 1);
+    return take("^") ? value ** factor() : value;
+  }
+  /** @returns {number} */
+  function atom() {
+    const token = tokens[at++] ?? "";
+    const apply = FUNCTIONS.get(token);
+    if (apply) return apply(atom());
+    if (token !== "(") return asNumber(token);
+    const value = sum();
+    return take(")") ? value : Number.NaN;
+  }
+
+  const value = sum();
+  return at === tokens.length ? value : Number.NaN;
 }
 
 /**
- * Read a decimal number, a fraction or a percentage.
+ * Return each way to read the text: none if it is not a number, and two for 10,125.
  * @param {string} typed
- * @param {boolean} whole whether the question asks for a count
- * @returns {Typed | Unread}
+ * @returns {Typed[]}
  */
-export function readNumber(typed, whole) {
-  // NFKC turns the wide digits of East Asian keyboards into plain ones.
-  const text = typed.normalize("NFKC").replaceAll("−", "-").replaceAll("。", ".").trim();
-  if (text === "") return { again: EXAMPLES };
-  if (/\d\p{No}/u.test(typed)) return { again: `I cannot read that. ${EXAMPLES}` }; // 1½, 10²
-  const [, sign, body, percent] = /^([+-]?)\s*(.*?)\s*(%?)$/s.exec(text) ?? [];
-  const parts = body.split(/\s*[/⁄÷]\s*/).map((part) => readDecimal(part, whole));
-  const [top, bottom = { value: 1 }] = parts;
-  if ("again" in top) return top;
-  if ("again" in bottom) return bottom;
-  const value = ((sign === "-" ? -1 : 1) * top.value) / bottom.value / (percent ? 100 : 1);
-  if (parts.length > 2 || !Number.isFinite(value)) {
-    return { again: `That is not a number that I can use. ${EXAMPLES}` };
-  }
-  const places = parts.length === 2 ? Infinity : top.places + (percent ? 2 : 0);
-  return { value, places, percent: percent !== "" };
+export function readAnswer(typed) {
+  const plain = plainText(typed.replace(/./gu, (sign) => SIGNS[sign] ?? sign));
+  // In "13/25 = 0.52", the answer is what comes last.
+  const text = plain
+    .toLowerCase()
+    .replaceAll("**", "^")
+    .replace(/^.*[=≈]/s, "");
+  const tokens = text.match(TOKEN) ?? [];
+  const single = /^\s*[+-]?\s*[\d ']*(?:[.,](\d*))?\s*(%?)$/.exec(text);
+  const percent = text.endsWith("%");
+  const places = single ? (single[1]?.length ?? 0) + (percent ? 2 : 0) : Infinity;
+  const values = [
+    calculate(tokens, (digits) => Number(readingsOf(digits).decimal ?? readingsOf(digits).grouped)),
+    calculate(tokens, (digits) => Number(readingsOf(digits).grouped ?? readingsOf(digits).decimal)),
+  ];
+  return [...new Set(values)].filter(Number.isFinite).map((value) => ({ value, places, percent }));
 }

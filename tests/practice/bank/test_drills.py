@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from practice.bank.drills import N_VARIANTS, SITE_SEED, Drill, all_drills
+from practice.bank.drills import N_VARIANTS, SITE_SEED, all_drills
 from practice.bank.question import Mistake, Question
 
 CHAPTERS = Path(__file__).parents[3] / "chapters"
@@ -30,6 +30,25 @@ def test_names_and_titles_differ():
 def test_every_chapter_has_drills():
     chapters = {int(path.name[:2]) for path in CHAPTERS.glob("[0-9]*.ipynb")}
     assert chapters <= {drill.chapter for drill in DRILLS} and len(DRILLS) >= 40
+
+
+@each_drill
+def test_a_kind_names_its_section_and_its_mark_scheme_adds_up(drill):
+    assert drill.section.title and 1 <= drill.minutes <= 2 * drill.marks
+    assert {question.marks for question in many(drill)} == {drill.marks}
+
+
+def test_a_section_that_the_chapter_lacks_is_named():
+    with pytest.raises(LookupError, match="#no-such-heading, which 01-"):
+        _ = replace(DRILLS[0], anchor="no-such-heading").section
+
+
+def test_a_leaf_with_costs_predicts_either_class_and_often_the_minority():
+    questions = many(next(drill for drill in DRILLS if drill.name == "leaf-cost"))
+    counts = [re.search(r"\((\d+), (\d+)\)", q.text).groups() for q in questions]
+    sick = ["So it predicts sick" in question.solution for question in questions]
+    majority = [(int(b) > int(a)) == is_sick for (a, b), is_sick in zip(counts, sick, strict=True)]
+    assert 0.3 < sum(sick) / len(sick) < 0.7 and 0.3 < sum(majority) / len(sick) < 0.7
 
 
 @each_drill
@@ -95,4 +114,4 @@ def test_numbers_that_could_be_confused_are_drawn_again():
     twice = replace(clear, mistakes=[Mistake(0.5, "One."), Mistake(0.5, "Other.")])
     assert (clear.is_clear, close.is_clear, twice.is_clear) == (True, False, False)
     with pytest.raises(ValueError, match="only 0 variants"):
-        Drill("close", 1, "Close", lambda rng: close).variants(0)
+        replace(DRILLS[0], make=lambda rng: close).variants(0)

@@ -3,151 +3,177 @@
 import pytest
 from playwright.sync_api import expect
 
-from cartlab.explore.workbench import bundle
-from practice.bank.drills import SITE_SEED, all_drills
-from practice.page.extension import BROWSER, REVISION, as_data
+from practice.bank.drills import WEEKEND, all_drills
+from practice.page.data import kind_data
+from practice.page.extension import REVISION
 from tests.support.book import CHAPTERS, PHONE, each
 
 FIRST = "chapters/01-confusion-matrix"
-THREE_EIGHTHS = {
-    "choices": [],
-    "whole": False,
-    "answer": {"value": 0.375, "tolerance": 0.005},
-    "mistakes": [{"value": 0.6, "tolerance": 0.005, "says": "That is precision."}],
-}
-COUNT = THREE_EIGHTHS | {"whole": True, "answer": {"value": 1200, "tolerance": 0}}
-NEGATIVE = THREE_EIGHTHS | {"answer": {"value": -0.25, "tolerance": 0.005}}
-
-
-@pytest.fixture(scope="module")
-def judge(browser):
-    """Return the page's own `judge`, for a list of (variant, typed text)."""
-    page = browser.new_page()
-    page.add_script_tag(content=bundle(BROWSER / "judging.js").replace("export ", ""))
-    return lambda *cases: page.evaluate("cases => cases.map(c => judge(...c))", [*map(list, cases)])
-
-
-@pytest.mark.parametrize(
-    ("variant", "outcome", "answers"),
-    [
-        (THREE_EIGHTHS, "right", ["3/8", "0.375", "0,375", "37.5%", "37,5 %", " 6 / 16", ".375"]),
-        (THREE_EIGHTHS, "right", ["0.38", "０．３７５", "+0.375", "1.5/4"]),
-        (THREE_EIGHTHS, "wrong", ["0.6", "3/5", "60%", "0.9", "-0.375", "5/8", "0"]),
-        (THREE_EIGHTHS, "again", ["", "abc", "3/0", "1/2/3", "0.3.7", "0.375 0.6", "<b>", "1½"]),
-        (THREE_EIGHTHS, "again", ["37.5", "0.4", "1,375"]),
-        (THREE_EIGHTHS | {"answer": {"value": 2 / 3, "tolerance": 0.005}}, "wrong", ["0.6"]),
-        (THREE_EIGHTHS | {"answer": {"value": 0.55, "tolerance": 0.005}}, "again", ["0.6"]),
-        (COUNT, "right", ["1200", "1 200", "1200.0", "2400/2"]),
-        (COUNT, "again", ["1,200", "1.200", "12%"]),
-        (COUNT, "wrong", ["1201", "1200.5", "12"]),
-        (NEGATIVE, "right", ["-0.25", "−0,25", "-1/4", "- 25%"]),
-    ],
-)
-def test_answers_are_read_as_people_type_them(judge, variant, outcome, answers):
-    verdicts = judge(*((variant, answer) for answer in answers))
-    found = {answer: verdict["outcome"] for answer, verdict in zip(answers, verdicts, strict=True)}
-    assert found == dict.fromkeys(answers, outcome)
-
-
-def test_every_answer_is_right_and_every_known_mistake_is_named(judge):
-    cases, expected = [], []
-    for question in (q for drill in all_drills() for q in drill.variants(SITE_SEED)):
-        variant = as_data(question) | {"text": "", "solution": ""}
-        said = [(value, f"Not right. {why}") for value, why in question.mistakes]
-        for value, message in [(question.answer, "Right."), *said]:
-            digits = 0 if isinstance(value, int) else 3
-            cases.append((variant, value if question.choices else f"{float(value):.{digits}f}"))
-            expected.append(message)
-    verdicts = judge(*cases)
-    wrong = [(c, v) for c, v, e in zip(cases, verdicts, expected, strict=True) if v["message"] != e]
-    assert wrong[:3] == []
+DRILLS = all_drills()
 
 
 @each(CHAPTERS)
-def test_each_chapter_offers_its_own_drills(site, name):
-    html = (site / f"{name}.html").read_text(encoding="utf-8")
-    assert html.count('class="cartlab-drills') == 1
-    assert f"drills/{int(name[9:11])}.js" in html
+def test_each_chapter_offers_its_own_drills_and_has_the_sections_that_they_link_to(site, name):
+    html, chapter = (site / f"{name}.html").read_text(encoding="utf-8"), int(name[9:11])
+    assert html.count('class="cartlab-drills') == html.count(f'data-chapter="{chapter}"') == 1
+    for link in (kind_data(drill)["link"] for drill in DRILLS if drill.chapter == chapter):
+        page, anchor = link.split("#")
+        assert page == f"{name}.html" and f'id="{anchor}"' in html
 
 
-def current(page):
-    """Return the data of the variant that is shown."""
+def label(name):
+    (drill,) = [drill for drill in DRILLS if drill.name == name]
+    return f"{drill.chapter}. {drill.title}" + " (extra)" * drill.section.is_extra
+
+
+def choose(page, name):
+    page.get_by_label("Practise").select_option(label(name))
+    title = next(drill.title for drill in DRILLS if drill.name == name)
+    expect(page.locator(".drill-card")).to_have_attribute("aria-label", title)
+
+
+def parts(page):
+    """Return the data of the parts of the variant that is shown."""
     return page.evaluate(
-        """() => cartlabDrills.flatMap(kind => kind.variants).find(variant =>
-          Object.assign(document.createElement("div"), { innerHTML: variant.text }).innerHTML ===
-          document.querySelector(".drill-text").innerHTML)"""
+        """() => Object.values(cartlabDrills).flatMap(c => Object.values(c.variants).flat())
+          .find(v => Object.assign(document.createElement("div"),
+            { innerHTML: v.story || v.parts[0].text }
+          ).innerHTML === document.querySelector(".drill-text").innerHTML).parts"""
     )
 
 
 def answer(page, value):
-    page.get_by_label("Your answer").fill(f"{value:.4f}")
+    if isinstance(value, str):
+        page.get_by_label(value, exact=True).last.check()
+    else:
+        page.get_by_label("Your answer").last.fill(f"{value:.4f}")
     page.keyboard.press("Enter")
+
+
+def press(page, name):
+    """Press a button that brings a new question, and return the title of its kind."""
+    old = page.locator(".drill-card").element_handle()
+    page.get_by_role("button", name=name).click()
+    old.wait_for_element_state("hidden")
+    return page.locator(".drill-card").get_attribute("aria-label")
 
 
 def test_a_kind_is_mastered_by_keyboard_from_a_file_and_remembered(page, site, faults):
     page.goto((site / f"{FIRST}.html").as_uri())
-    kind = next(d for d in all_drills() if d.chapter == 1 and "recision" in d.title)
-    page.get_by_label("Practise").select_option(f"1. {kind.title}")
+    assert page.evaluate("window.cartlabDrills") is None
+    page.locator(".cartlab-drills").scroll_into_view_if_needed()
+    choose(page, "precision")
+    assert page.evaluate("Object.keys(cartlabDrills)") == ["1"]
     verdict, solution = page.locator(".drill-verdict"), page.locator(".drill-solution")
 
     page.get_by_label("Your answer").fill("about a half")
     page.keyboard.press("Enter")
     expect(verdict).to_contain_text("I cannot read that")
-    expect(solution).to_be_empty()
-    mistake = current(page)["mistakes"][0]
+    expect(solution).to_have_count(0)
+    mistake = parts(page)[0]["mistakes"][0]
     answer(page, mistake["value"])
+    page.keyboard.press("Enter")
     expect(verdict).to_contain_text(mistake["says"])
     expect(solution).to_contain_text("Answer:")
 
-    seen = {current(page)["text"]}
+    seen = {parts(page)[0]["text"]}
     for _ in range(3):
+        page.keyboard.press("Tab")
         page.keyboard.press("Enter")  # on "Next question"
+        expect(page.locator(".drill-text")).to_be_focused()
         page.keyboard.press("Tab")
         expect(page.get_by_label("Your answer")).to_be_focused()
-        seen.add(current(page)["text"])
-        answer(page, current(page)["answer"]["value"])
+        seen.add(parts(page)[0]["text"])
+        answer(page, parts(page)[0]["answer"]["value"])
         expect(verdict).to_contain_text("Right.")
     assert len(seen) == 4
+    page.locator(".drill-source a").click()
+    expect(page.locator("section:target")).to_contain_text("precision")
 
     page.goto((site / f"{REVISION}.html").as_uri())
-    expect(page.locator(".drill-mastered")).to_have_text([f"1. {kind.title}mastered"])
+    page.get_by_text("Your progress:").click()
+    expect(page.locator(".drill-mastered")).to_have_text([f"{label('precision')}mastered"])
     page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Forget my progress").click()
     expect(page.locator(".drill-mastered")).to_have_count(0)
     assert faults == []
 
 
-def test_a_wrong_answer_ends_a_streak(browser):
-    page = browser.new_page()
-    page.add_script_tag(content=bundle(BROWSER / "progress.js").replace("export ", ""))
-    streaks = "[true, true, false, true].map(isRight => (record('a', isRight), streak('a')))"
-    assert page.evaluate(streaks) == [1, 2, 0, 1]
+def test_a_missed_kind_comes_once_more_and_does_not_look_untried(page, visit):
+    visit(REVISION)
+    titles = [page.locator(".drill-card").get_attribute("aria-label")]
+    for _ in range(3):
+        page.get_by_role("button", name="Show the solution").click()
+        while page.get_by_role("button", name="Next part").count():
+            page.get_by_role("button", name="Next part").click()
+            page.get_by_role("button", name="Show the solution").click()
+        titles.append(press(page, "Next question"))
+    assert titles[0] == titles[1] != titles[2] == titles[3] != press(page, "Skip")
+    standings = page.locator("#drills details li :last-child").all_text_contents()
+    assert sorted(standings) == ["0 of 3 in a row"] * 2 + ["not tried"] * (len(DRILLS) - 2)
 
 
-def test_the_drills_work_where_nothing_can_be_stored(page, visit):
+@pytest.mark.parametrize(
+    ("route", "chapters"), [("The core only", range(1, 15)), ("The weekend route", WEEKEND)]
+)
+def test_the_practice_page_keeps_to_a_route_and_remembers_it(page, visit, route, chapters):
+    visit(REVISION)
+    page.get_by_label("Keep to").select_option(route)
+    page.reload()
+    options = page.get_by_label("Practise").locator("option").all_text_contents()
+    on_route = [d for d in DRILLS if d.chapter in chapters and not d.section.is_extra]
+    assert [o for o in options if "mixed" not in o] == [label(d.name) for d in on_route]
+
+
+def test_a_mix_asks_the_core_first_and_an_extra_says_that_it_is_one(page, visit):
+    visit(REVISION)
+    page.evaluate("cartlabKinds.forEach(k => k.extra = !['recall', 'accuracy'].includes(k.name))")
+    page.get_by_label("Keep to").select_option(index=0)
+    page.get_by_label("Practise").select_option("1. Specificity (extra)")
+    expect(page.locator(".drill-card")).to_have_attribute("aria-label", "Specificity")
+    expect(page.locator(".drill-source")).to_contain_text("extra section")
+    page.get_by_label("Practise").select_option("Chapter 1, mixed")
+    assert {press(page, "Skip") for _ in range(8)} == {"Accuracy", "Recall (sensitivity)"}
+    expect(page.locator(".drill-source")).not_to_contain_text("extra section")
+
+
+def test_questions_that_fail_to_load_can_be_asked_for_again(page, visit):
+    page.route("**/drills/1.js*", lambda route: route.abort(), times=1)
+    visit(FIRST)
+    page.locator(".cartlab-drills").scroll_into_view_if_needed()
+    page.get_by_role("button", name="Try again").click()
+    expect(page.locator(".drill-card")).to_be_visible()
+
+
+def test_a_streak_grows_and_ends_where_nothing_can_be_stored(page, visit):
     page.add_init_script("Storage.prototype.setItem = () => { throw new Error('refused'); }")
     visit(REVISION)
-    page.get_by_label("Practise").select_option("8. The weakest link")
-    for streak in (1, 2):
-        page.get_by_label(current(page)["answer"]["value"], exact=True).check()
-        page.get_by_role("button", name="Check").click()
+    choose(page, "weakest-link")
+    for streak in (1, 2, 0, 1):
+        (part,) = parts(page)
+        answer(page, (part["answer"] if streak else part["mistakes"][0])["value"])
         expect(page.locator(".drill-verdict")).to_contain_text(f"{streak} of 3 in a row")
-        page.get_by_role("button", name="Next question").click()
+        press(page, "Next question")
 
 
 def test_every_kind_and_its_solution_fit_a_phone(page, visit, faults):
     page.set_viewport_size(PHONE)
     visit(REVISION)
     too_wide = page.evaluate(
-        """() => cartlabDrills.map(kind => `${kind.chapter}. ${kind.title}`).filter(title => {
-          const root = document.querySelector(".cartlab-drills");
-          const menu = root.querySelector("select");
-          menu.value = title;
-          menu.dispatchEvent(new Event("change"));
-          root.querySelector("form button[type=button]").click();
-          const edge = root.getBoundingClientRect().right;
-          return [...root.querySelectorAll("form *")].some(
-            part => part.getBoundingClientRect().right > edge);
-        })"""
+        """async labels => {
+          const root = document.querySelector(".cartlab-drills"), found = [];
+          const menu = [...root.querySelectorAll("select")].at(-1);
+          const named = s => [...root.querySelectorAll("button")].find(b => b.textContent === s);
+          for (const label of labels) {
+            menu.value = label;
+            await menu.onchange();
+            for (let b; (b = named("Show the solution") ?? named("Next part")); ) b.click();
+            const edge = root.getBoundingClientRect().right;
+            const parts = [...root.querySelectorAll(".drill-card *")];
+            if (parts.some(part => part.getBoundingClientRect().right > edge)) found.push(label);
+          }
+          return found;
+        }""",
+        [label(drill.name) for drill in DRILLS],
     )
     assert too_wide == faults == []
