@@ -9,6 +9,7 @@ from matplotlib.colors import Normalize, to_hex
 from cartlab.columns import check_order, read_like
 from cartlab.columns.containers import as_row
 from cartlab.explore import stills
+from cartlab.explore.links import weakest_links
 from cartlab.explore.workbench import Workbench
 from cartlab.plot.colours import class_colours, response_colours
 from cartlab.trees.estimators import Tree
@@ -20,7 +21,13 @@ MAX_LEAVES = 64
 
 
 def tree(
-    fitted_tree: Any, X: Any = None, y: Any = None, *, row: Any = None, positive: Any = None
+    fitted_tree: Any,
+    X: Any = None,
+    y: Any = None,
+    *,
+    row: Any = None,
+    positive: Any = None,
+    links: bool = False,
 ) -> Workbench:
     """Return a workbench in which you prune `fitted_tree`, and follow a row through it.
 
@@ -28,6 +35,10 @@ def tree(
     `y` hold rows that the tree was not grown on, each subtree also shows its error on them: the
     mean cost if the tree has costs or priors. Given a `row`, the workbench starts with its path.
     The class `positive` is orange. The limit is 64 leaves. The tree itself is not changed.
+
+    With `links=True` you prune by hand instead, beside a table of each node's strength, and learn
+    whether you cut the weakest link. That table counts mistakes, so it takes a classification tree
+    without costs or priors, of at most 8 leaves and 4 classes.
 
     >>> from cartlab import ClassificationTree
     >>> tree(ClassificationTree().fit([[1], [2], [3]], ["ham", "spam", "ham"]))
@@ -39,6 +50,10 @@ def tree(
             f"{fitted_tree!r:.60}. Fit one, or take one out, as in forest.estimators_[0] or "
             "prune_by_cv(...).tree."
         )
+    if links:
+        if any(each is not None for each in (X, y, row)):
+            raise ValueError("links=True uses only the training counts. Leave out X, y and row.")
+        return weakest_links(fitted_tree, positive)
     if (n_leaves := fitted_tree.n_leaves_) > MAX_LEAVES:
         raise ValueError(
             f"This tree has {n_leaves:,} leaves, and explore.tree takes at most {MAX_LEAVES}. "
