@@ -31,8 +31,8 @@ def counts(cm: ConfusionMatrix) -> Workbench:
         x, y = 105 + at % 2 * 154, 84 + at // 2 * 114
         marks.append(stills.box(x, y, 150, 110, OUTCOME_COLORS[cell], cell, f"{count:,}"))
     for at, label in enumerate(labels):
-        marks.append(stills.text(105 + at * 154, 15, f"predicted {label}"))
-        marks.append(stills.text(15, 84 + at * 114, f"actually {label}", 18, -90))
+        marks.append(stills.text(105 + at * 154, 15, f"predicted {label}", 21))
+        marks.append(stills.text(15, 84 + at * 114, f"actually {label}", 16, -90))
     given = {"counts": cells, "labels": labels, "colours": OUTCOME_COLORS, "most": MAX_COUNT}
     still = stills.picture(340, 260, marks)
     return Workbench("counts", "A confusion matrix and its metrics", given, still)

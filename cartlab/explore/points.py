@@ -1,5 +1,6 @@
 """The workbench in which a reader cuts a plane of points, and so grows a tree."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -49,7 +50,7 @@ def plane(X: Any, y: Any, task: str = "classification", *, positive: Any = None)
         colours, shades = list(map(to_hex, class_colours(classes, positive))), heights
     given = {"X": values.tolist(), "y": heights.tolist(), "features": features, "target": name}
     given |= {"classes": list(map(str, classes)), "colours": colours}
-    still = _still(np.column_stack([values, heights]), [*features, name], shades, colours)
+    still = _still(np.column_stack([values, heights]), [*features, name], shades, colours, classes)
     title = f"{len(values)} points and their {task} tree"
     return Workbench("plane", title, {**given, "most": MAX_POINTS}, still)
 
@@ -101,11 +102,16 @@ def _scaled(values: np.ndarray) -> np.ndarray:
     return (values - values.min()) / (np.ptp(values) or 1)
 
 
-def _still(places: np.ndarray, names: list[str], shades: np.ndarray, colours: list[str]) -> str:
+def _still(
+    places: np.ndarray, names: list[str], shades: np.ndarray, colours: list[str], classes: list[Any]
+) -> str:
     pixels = np.column_stack([40 + 310 * _scaled(places[:, 0]), 235 - 220 * _scaled(places[:, 1])])
     marks = [stills.stroke("M28 5V247H360")]
     marks += [stills.text(195, 260, names[0]), stills.text(14, 125, names[1], turn=-90)]
     for shade, colour in enumerate(colours):
         dots = "".join(f"M{x:.0f} {y:.0f}h0" for x, y in pixels[shades == shade])
         marks.append(stills.stroke(dots, colour, 6))
-    return stills.picture(365, 275, marks)
+    for at, label in enumerate(classes):
+        x, y = 70 + 115 * (at % 3), 286 + 28 * (at // 3)
+        marks.append(stills.box(x, y, 110, 24, colours[at], str(label)))
+    return stills.picture(365, 275 + 28 * math.ceil(len(classes) / 3), marks)

@@ -6,11 +6,12 @@ from cartlab.plot.style import GREY, INK
 
 
 def picture(width: int, height: int, marks: list[str]) -> str:
+    """Return the marks as SVG. Its letters are large enough to read when a phone shrinks it."""
     size = f'width="{width}" height="{height}"'
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width} {height}" '
-        f'font-family="sans-serif" font-size="12" text-anchor="middle" fill="{INK}">'
-        f'<rect {size} fill="white"/>{"".join(marks)}</svg>'
+        f'font-family="sans-serif" font-size="{max(13, width // 30)}" text-anchor="middle" '
+        f'fill="{INK}"><rect {size} fill="white"/>{"".join(marks)}</svg>'
     )
 
 
@@ -24,8 +25,8 @@ def text(x: float, y: float, words: str, most: int = 24, turn: int = 0) -> str:
 def box(x: float, y: float, width: int, height: int, colour: str, *lines: str) -> str:
     """Return a tinted box with lines of text in it, centred on a place."""
     place = f'x="{x - width / 2:g}" y="{y - height / 2:g}" width="{width}" height="{height}"'
-    top, most = y - 8 * (len(lines) - 1), width // 7
-    words = "".join(text(x, top + 16 * at, line, most) for at, line in enumerate(lines))
+    top, most = y - 9 * (len(lines) - 1), width // 9
+    words = "".join(text(x, top + 18 * at, line, most) for at, line in enumerate(lines))
     return f'<rect {place} rx="4" fill="{colour}" fill-opacity=".35" stroke="{GREY}"/>{words}'
 
 

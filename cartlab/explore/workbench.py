@@ -35,24 +35,29 @@ class Workbench:
 
     def page(self) -> str:
         """Return HTML that needs no Python and no network, to save or to put in a web page."""
-        title, folder = html.escape(self.title), BROWSER / self.kind
         picture = "data:image/svg+xml;base64," + base64.b64encode(self.still.encode()).decode()
-        style = _joined([BROWSER / "workbench.css", folder / "style.css"])
-        # With "<" escaped, no label can end the script.
-        given = json.dumps(self.given, separators=(",", ":")).replace("<", r"\u003c")
-        # A module would wait for the whole page. This runs before the text below is laid out, so
-        # that text never jumps.
-        script = EXPORT.sub("", bundle(folder / "main.js"))
-        return (
-            f'<div class="cartlab-workbench mathjax_ignore tex2jax_ignore" role="group" '
-            f'aria-label="{title}" data-prevent-swipe="true"><style>{style}</style>'
-            f'<div class="wb-still"><img src="{picture}" alt="{title}"><p>{STILL_NOTE}</p></div>'
-            f'<script type="application/json" data-kind="{self.kind}">{given}</script>'
-            f'<script>(() => {{"use strict";\n{script}}})()</script></div>'
-        )
+        image = f'<img src="{picture}" alt="{html.escape(self.title)}">'
+        still = f'<div class="wb-still">{image}<p>{STILL_NOTE}</p></div>'
+        return embed(BROWSER / self.kind, self.title, self.given, still)
 
     def _repr_html_(self) -> str:
         return self.page()
+
+
+def embed(folder: Path, title: str, given: dict[str, Any], still: str = "") -> str:
+    """Return HTML that runs a folder's main.js on `given`, with its style.css."""
+    style = _joined([BROWSER / "workbench.css", folder / "style.css"])
+    # With "<" escaped, no label can end the script.
+    data = json.dumps(given, separators=(",", ":")).replace("<", r"\u003c")
+    # A module would wait for the whole page. This runs before the text below is laid out, so that
+    # text never jumps.
+    script = EXPORT.sub("", bundle(folder / "main.js"))
+    return (
+        f'<div class="cartlab-workbench mathjax_ignore tex2jax_ignore" role="group" '
+        f'aria-label="{html.escape(title)}" data-prevent-swipe="true"><style>{style}</style>{still}'
+        f'<script type="application/json" data-kind="{folder.name}">{data}</script>'
+        f'<script>(() => {{"use strict";\n{script}}})()</script></div>'
+    )
 
 
 def bundle(script: Path) -> str:

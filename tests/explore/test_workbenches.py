@@ -70,11 +70,18 @@ def test_the_still_pictures_show_the_data_and_keep_labels_as_text():
     counts = cl.explore.counts(cl.ConfusionMatrix(tp=1, fn=2, fp=3, tn=4000, labels=(name, "no")))
     assert {"predicted <b>&", "TN", "4,000"} <= set(still(counts).itertext())
     plane = still(cl.explore.plane(table, y))
-    assert list(plane.itertext()) == ["<b>&", "b"]
+    assert list(plane.itertext()) == ["<b>&", "b", "</svg>", "spam"]
     dots = [path.get("d").count("h0") for path in plane.findall("{*}path")]
     assert dots == [0, (Y == "ham").sum(), (Y == "spam").sum()]
     tree = cl.ClassificationTree().fit({name: [1, 2]}, ["</svg>", "spam"])
     assert list(still(cl.explore.tree(tree)).itertext()) == ["<b>&", "≤ 1.5", "</svg>", "spam"]
+
+
+def test_a_still_pictures_letters_keep_11_pixels_on_a_phone():
+    matrix = cl.ConfusionMatrix(tp=1, fn=2, fp=3, tn=4)
+    for bench in cl.explore.counts(matrix), cl.explore.plane(X, Y), cl.explore.tree(STUMP):
+        size, width = (float(still(bench).get(name)) for name in ("font-size", "width"))
+        assert size * min(1, 346 / width) >= 11
 
 
 @pytest.mark.parametrize("table", [X.to_dict("list"), pl.DataFrame(X.to_dict("list"))], ids=type)

@@ -119,6 +119,20 @@ export function keepKeys(root) {
 }
 
 /**
+ * Bring all of a workbench onto the screen when the Tab key arrives in it. The browser would show
+ * the control alone, without its help or its results.
+ * @param {HTMLElement} root
+ */
+function showWhole(root) {
+  root.addEventListener("keyup", ({ key, target }) => {
+    if (key !== "Tab") return;
+    for (const element of [root, /** @type {Element} */ (target)]) {
+      element.scrollIntoView({ block: "nearest", behavior: "instant" });
+    }
+  });
+}
+
+/**
  * Where a pointer is in an element, in the element's own pixels, even on a slide that is scaled.
  * @param {Element} element
  * @param {MouseEvent} event
@@ -156,6 +170,7 @@ export function mount(kind, build) {
     const root = /** @type {HTMLElement} */ (data.parentElement);
     identify(root);
     keepKeys(root);
+    showWhole(root);
     data.remove();
     build(root, JSON.parse(data.textContent ?? ""));
     root.querySelector(".wb-still")?.remove();

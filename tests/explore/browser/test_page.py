@@ -26,7 +26,8 @@ def test_only_shortcuts_of_the_whole_page_get_out_until_escape(show, page):
 
 def test_a_workbench_has_its_height_before_the_text_below_it_is_read(page, tmp_path):
     height = "document.querySelector('.cartlab-workbench').offsetHeight"
-    for bench in all_kinds():
+    dots = cl.explore.dots(CORNER, GRID["a"], positive="spam")
+    for bench in (*all_kinds(), dots):
         (file := tmp_path / "page.html").write_text(
             f"<!doctype html>{bench.page()}<script>early = {height}</script>"
         )
@@ -63,6 +64,34 @@ def test_each_matrix_of_a_page_comes_back_as_it_was_left(show, page, leave):
     button(first, "Reset").click()
     leave(page)
     assert [each.input_value() for each in cell(page, "TP").all()] == ["18", "18"]
+
+
+def test_a_plane_comes_back_with_its_points_cuts_and_criterion_until_it_is_reset(show, page):
+    bench, parts = show(cl.explore.plane(GRID, CORNER)), ".wb-rows, .wb-pane, .wb-score"
+    fresh = text(bench, parts)
+    bench.get_by_label("Criterion").select_option("entropy")
+    Mouse(page).drag(place(bench, 0.5, 1))
+    for name in ("Keep cut", "Grow all", "Remove a point"):
+        button(bench, name).click()
+    Mouse(page).drag(place(bench, 3, 3))
+    before = text(bench, parts)
+    leave_and_come_back(page)
+    assert text(bench, parts) == before != fresh
+    assert "Reset all" in text(bench, ".wb-note")
+    button(bench, "Reset all").click()
+    page.reload()
+    assert text(bench, parts) == fresh and "Reset all" not in text(bench, ".wb-note")
+
+
+def test_the_tab_key_brings_all_of_a_workbench_onto_the_screen(show, page):
+    page.set_viewport_size({"width": 1280, "height": 800})
+    bench = show(cl.explore.plane(GRID, CORNER))
+    page.add_style_tag(content="main { margin-top: 395px }")
+    bench.get_by_label("Criterion").focus()
+    page.keyboard.press("Tab")
+    assert text(bench, ".wb-note").startswith("Arrow keys")
+    box = bench.bounding_box()
+    assert 0 <= box["y"] <= 801 - box["height"]
 
 
 def test_other_data_at_the_same_address_is_not_given_the_old_state(show):

@@ -53,11 +53,11 @@ def test_a_bad_count_gets_a_message_and_loses_nothing(show):
     faults = {"": "is empty", "-3": "cannot be negative", "2.5": "whole", "1.000": "whole"}
     for typed, message in (faults | {"abc": "whole", "1e12": "at most"}).items():
         cell(bench, "TP").fill(typed)
-        assert re.match(f"TP .*{message}.* still use 18", text(bench, ".wb-fault"))
-        assert (cell(bench, "TP").input_value(), text(tile(bench, "Recall"), "b")) == (
-            typed,
-            "0.900",
-        )
+        assert re.match(f"TP .*{message}.* such as 18", text(bench, ".wb-fault"))
+        assert cell(bench, "TP").input_value() == typed
+        values = [text(tile(bench, name), "b") for name in ("Recall", "MCC", "Specificity")]
+        assert values == ["?", "?", "0.950"]
+        assert text(bench, ".wb-total, .wb-percent") == "total ? 980 ? 933 ? ?"
     for typed in ("1,998", " 1998 ", "１９９８"):
         cell(bench, "TP").fill(typed)
         assert (text(bench, ".wb-fault"), text(tile(bench, "Recall"), "b")) == ("", "0.999")
@@ -65,6 +65,15 @@ def test_a_bad_count_gets_a_message_and_loses_nothing(show):
     cell(bench, "TP").fill("1")
     cell(bench, "TP").press("ArrowDown")
     assert text(tile(bench, "Precision"), "b") == "undefined"
+
+
+@pytest.mark.parametrize("width", [320, 360, 670])
+def test_a_count_of_any_length_is_shown_whole(show, page, width):
+    page.set_viewport_size({"width": width, "height": 700})
+    bench = show(cl.explore.counts(CM))
+    for typed in ("4,820", "48,200", "482000", "482,000", "999,999,999"):
+        cell(bench, "TN").fill(typed)
+        assert cell(bench, "TN").evaluate("e => e.scrollWidth <= e.clientWidth"), typed
 
 
 @POINTERS
@@ -112,7 +121,7 @@ def test_cuts_are_made_from_the_keyboard_and_judged_by_another_criterion(show, p
     hears(bench, "a ≤ 0.5")
     bench.get_by_label("Criterion").select_option("error")
     assert text(bench, ".wb-sum") == "gain = 0.375 − 4/16 × 0.000 − 12/16 × 0.500 = 0.000"
-    for key in ("ArrowRight", "Enter", "n", "n", "ArrowUp", "Shift+ArrowDown", "Enter"):
+    for key in ("ArrowRight", "Enter", "n", "Shift+N", "ArrowUp", "Shift+ArrowDown", "Enter"):
         plane.press(key)
     assert text(bench, ".wb-pane title") == "a ≤ 1.5 ham b ≤ 0.5 ham spam"
     assert page.evaluate("scrollY") == 0

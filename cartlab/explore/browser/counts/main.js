@@ -79,23 +79,26 @@ function buildCounts(root, given) {
 
   /** Update the page, and return what it shows in words. */
   function draw() {
-    const results = METRICS.map((metric) => ({ ...metric, ...metric.work(counts) }));
-    const { name, formula, value, fraction } = results[chosen];
+    const results = METRICS.map((metric) => {
+      const { value, fraction } = metric.work(counts);
+      const unknown = matrix.lacks(metric.below) && { shown: "?", fraction: ["?", "?"] };
+      return { ...metric, value, fraction, shown: rounded(value), ...unknown };
+    });
+    const { name, formula, value, shown, fraction } = results[chosen];
     const fault = matrix.draw(results[chosen]);
-    percent.textContent = slider.ariaValueText = percentPositive(counts);
-    const result = html("b", {}, rounded(value));
-    working.replaceChildren(stacked(formula), "=", stacked(fraction), "=", result);
+    percent.textContent = slider.ariaValueText = fault ? "?" : percentPositive(counts);
+    working.replaceChildren(stacked(formula), "=", stacked(fraction), "=", html("b", {}, shown));
     const meaning = Number.isNaN(value) ? "Undefined, since it would divide by 0." : MEANINGS[name];
     note.textContent = fault || `${name}. ${meaning}`;
     note.classList.toggle("wb-fault", Boolean(fault));
     press(tiles, chosen);
-    for (const [at, { name, value, fraction }] of results.entries()) {
+    for (const [at, { name, shown, fraction }] of results.entries()) {
       const parts = [html("span", {}, `${name} `), html("small", {}, `${inline(fraction)} `)];
-      tiles[at].replaceChildren(...parts, html("b", {}, rounded(value)));
+      tiles[at].replaceChildren(...parts, html("b", {}, shown));
     }
-    const first = `${name} ${rounded(value)}, from ${formula.join(" over ")}`;
+    const first = `${name} ${shown}, from ${formula.join(" over ")}`;
     const others = results.filter((each) => each.name !== name && /Type|Precision/.test(each.name));
-    const rest = others.map((each) => `${each.name} ${rounded(each.value)}`);
+    const rest = others.map((each) => `${each.name} ${each.shown}`);
     return fault || [first, ...rest].join(". ");
   }
 

@@ -60,17 +60,21 @@ function cellEditor(cell, { colours, most }, counts, changed) {
     element.dataset.part = parts.find(Boolean) || "";
     role.textContent = parts.filter(Boolean).join(", ");
     input.ariaInvalid = String(typeof read === "string");
-    input.style.setProperty("--wb-digits", String(input.value.length));
-    return typeof read === "string" && `${cell} ${read}. The metrics still use ${counts()[cell]}.`;
+    element.style.setProperty("--wb-digits", String(input.value.length || 1));
+    element.classList.toggle("wb-long", input.value.length > 6);
+    return (
+      typeof read === "string" && `${cell} ${read}. Type a count, such as ${whole(counts()[cell])}.`
+    );
   }
   input.addEventListener("input", take);
   onKeys(input, /^Arrow(Up|Down)/, ({ key }) => step(key === "ArrowUp" ? 1 : -1));
   const less = button("−", () => step(-1), { "aria-label": `One ${cell} fewer` });
   const more = button("+", () => step(1), { "aria-label": `One ${cell} more` });
   const name = div("wb-name", html("b", {}, cell), ` ${NAMES[cell]}`);
-  const element = div("wb-cell", name, div("wb-stepper", less, input, more), role);
+  const element = div("wb-cell", name, div("wb-stepper", less, div("wb-count", input), more), role);
   element.style.setProperty("--wb-colour", colours[cell]);
-  return { cell, element, input, draw };
+  const isUnread = () => typeof readCount(input.value, most) === "string";
+  return { cell, element, input, draw, isUnread };
 }
 
 /**
@@ -92,14 +96,20 @@ export function matrixEditor(given, counts, changed) {
     [sides[1], FP, TN, totals[1]],
     [div(""), ...totals.slice(2)],
   ];
+  /** @type {(cells: Cell[]) => boolean} whether the text in one of these cells is no count */
+  const lacks = (cells) => editors.some(({ cell, isUnread }) => cells.includes(cell) && isUnread());
   return {
     element: div("wb-matrix", ...rows.flat()),
+    lacks,
     fill() {
       for (const { cell, input } of editors) input.value = String(counts()[cell]);
     },
     /** @type {(metric: Metric) => string} lights its cells, and says what is wrong with a count */
     draw(metric) {
-      for (const [at, sum] of sums.entries()) totals[at].textContent = whole(total(sum, counts()));
+      for (const [at, sum] of sums.entries()) {
+        const groups = lacks(sum) ? ["?"] : whole(total(sum, counts())).split(/(?<=,)/);
+        totals[at].replaceChildren(...groups.flatMap((group) => [group, html("wbr")]));
+      }
       return editors.map((editor) => editor.draw(metric)).find(Boolean) || "";
     },
   };

@@ -3,13 +3,14 @@
 import { clamp } from "../numbers.js";
 import {
   candidates,
-  divide,
+  countKept,
+  follow,
   grow,
   hasOwnCut,
   leavesOf,
   lossOf,
+  planOf,
   plant,
-  repeatByHand,
 } from "./grow.js";
 
 /** @import { Point, Task } from "./criteria.js" */
@@ -33,6 +34,8 @@ export class Board {
   trial;
   /** @type {Cut | undefined} the reader's own trial, while CART's is shown beside it */
   beaten;
+  /** How many kept cuts the last change left with no points on one side, so that they are gone. */
+  lost = 0;
 
   /**
    * @param {Point[]} points
@@ -57,6 +60,7 @@ export class Board {
    */
   choose(region, trial = region.cut) {
     [this.chosen, this.trial, this.beaten] = [region, trial, undefined];
+    this.lost = 0;
   }
 
   /** @param {string} path */
@@ -93,6 +97,16 @@ export class Board {
     this.choose(this.chosen, { ...cuts[at], byHand: true });
   }
 
+  /**
+   * Turn the cut that is being tried, so that it tests this feature.
+   * @param {number} feature
+   */
+  turn(feature) {
+    if (!this.trial || this.trial === this.chosen.cut || this.trial.feature === feature) return;
+    this.trial = undefined;
+    this.nudge(feature, 0);
+  }
+
   /** Try CART's cut in the chosen region, and remember the reader's for comparison. */
   tryBest() {
     const own = this.trial?.byHand ? this.trial : this.beaten;
@@ -105,12 +119,20 @@ export class Board {
     return trial !== undefined && trial !== chosen.cut && this.gainOf(trial) !== undefined;
   }
 
+  /** Add the trial to the tree, and go on to a leaf that is still mixed: a new one if possible. */
   keep() {
-    if (!this.trial || !this.canKeep) return;
+    const { trial, chosen } = this;
+    if (!trial || !this.canKeep) return;
     this.remember();
-    divide(this.chosen, this.trial);
+    const expected = countKept(chosen) + (chosen.cut?.isKept ? 0 : 1);
+    const children = [0, 1].map((turn) =>
+      planOf(chosen.children[turn] ?? { children: [] }, countKept),
+    );
+    follow(chosen, { cut: { ...trial, isKept: true }, children });
     this.now.wanted = this.nCuts;
-    this.settle(this.chosen);
+    const fresh = leavesOf(chosen).sort((a, b) => b.summary.loss - a.summary.loss);
+    this.settle([...fresh, ...leavesOf(this.now.root)].find((region) => region.best) ?? fresh[0]);
+    this.lost = expected - countKept(chosen);
   }
 
   /** @param {number} more the number of cuts for CART to add */
@@ -123,14 +145,16 @@ export class Board {
   }
 
   /**
-   * Change the points or the criterion. The cuts made by hand at the top of the tree stay, and CART
+   * Change the points or the criterion. The kept cuts stay, with the cuts above them, and CART
    * makes the others again. Call `remember` first: once for all the steps of a drag.
    * @param {Point[]} points
    */
   regrow(points, wanted = this.now.wanted || Infinity, task = this.now.root.task) {
     const before = this.history[this.history.length - 1].root;
-    this.now = { points, root: grow(repeatByHand(plant(points, task), before), wanted), wanted };
+    const root = grow(follow(plant(points, task), planOf(before, countKept)), wanted);
+    this.now = { points, root, wanted };
     this.settle();
+    this.lost = countKept(before) - countKept(root);
   }
 
   /** @param {string} criterion */
@@ -138,18 +162,33 @@ export class Board {
     const { chosen, trial } = this;
     this.remember();
     this.regrow(this.now.points, this.now.wanted, { ...chosen.task, criterion });
-    // A cut in a region drawn by hand is still there, and can be judged by the new criterion.
+    // A region below kept cuts is still there, and its trial can be judged by the new criterion.
     const above = [...chosen.path].map((_, depth) => chosen.path.slice(0, depth));
-    if (trial?.byHand && above.every((path) => this.at(path).cut?.byHand)) {
-      this.choose(this.at(chosen.path), trial);
+    if (above.every((path) => countKept(this.at(path)))) {
+      this.choose(this.at(chosen.path), trial?.byHand ? trial : undefined);
     }
   }
 
   /** @param {Point[]} points */
-  startAgain(points) {
+  startAgain(points, task = this.now.root.task) {
     this.remember();
-    this.now = { points, root: plant(points, this.now.root.task), wanted: 0 };
+    this.now = { points, root: plant(points, task), wanted: 0 };
     this.settle();
+  }
+
+  /** The reader's work, in a form that JSON can hold. */
+  snapshot() {
+    const { points, root, wanted } = this.now;
+    const [path, trial] = [this.chosen.path, this.canKeep ? this.trial : undefined];
+    return { points, task: root.task, plan: planOf(root), wanted: String(wanted), path, trial };
+  }
+
+  /** @param {ReturnType<Board["snapshot"]>} snapshot */
+  restore({ points, task, plan, wanted, path, trial }) {
+    this.remember();
+    this.now = { points, root: follow(plant(points, task), plan), wanted: Number(wanted) };
+    this.settle();
+    this.choose(this.at(path), trial);
   }
 
   remember() {

@@ -1,7 +1,7 @@
 // The buttons and fields round the plane. Each part has an `element`, and a `draw` to update it.
 
 import { clipped } from "../diagram.js";
-import { brief, readNumber } from "../numbers.js";
+import { brief, readNumber, twoReadings } from "../numbers.js";
 import { button, div, field, html, press, svg } from "../page.js";
 import { leavesOf } from "./grow.js";
 import { marker } from "./map.js";
@@ -30,7 +30,7 @@ export function toolbar(hand, act) {
     .map((text) => ({ tool: text.toLowerCase(), feature: 0, text, name: `${text} a point` }));
   const tools = [...cuts, ...edits];
   const buttons = tools.map(({ tool, feature, text, name }) =>
-    button(text, () => act(() => Object.assign(hand, { tool, feature })), { "aria-label": name }),
+    button(text, () => act(() => hand.take(tool, feature)), { "aria-label": name }),
   );
   /** @type {(each: (typeof tools)[0]) => boolean} */
   const inUse = ({ tool, feature }) => tool === hand.tool && feature === hand.feature;
@@ -74,8 +74,9 @@ export function targetKey(hand, act) {
   scale.style.background = `linear-gradient(90deg, ${colours})`;
   const input = field({ value: high, title: `The ${hand.map.given.target} of a new point` });
   hand.label = Number(high);
+  const doubt = () => (Number.isNaN(readNumber(input.value)) ? twoReadings(input.value) : "");
   input.addEventListener("input", () =>
-    act(() => Object.assign(hand, { label: readNumber(input.value) })),
+    act(() => Object.assign(hand, { label: readNumber(input.value), news: doubt() })),
   );
   const label = html("label", {}, "new point ", input);
   return {
@@ -85,17 +86,19 @@ export function targetKey(hand, act) {
 }
 
 /** @type {typeof toolbar} */
-export function actions({ board }, act) {
+export function actions(hand, act) {
+  const { board } = hand;
+  const reset = () => board.startAgain(board.first.points, board.first.root.task);
   const canGrow = () => leavesOf(board.now.root).some((region) => region.best);
   /** @type {[text: string, change: () => void, possible: () => boolean][]} */
   const table = [
-    ["Keep cut", () => board.keep(), () => board.canKeep],
+    ["Keep cut", () => hand.keep(), () => board.canKeep],
     ["CART's best", () => board.tryBest(), () => board.chosen.best !== undefined],
     ["Undo", () => board.undo(), () => board.history.length > 0],
     ["Grow one", () => board.growBy(1), canGrow],
     ["Grow all", () => board.growBy(Infinity), canGrow],
     ["Clear cuts", () => board.startAgain(board.now.points), () => board.nCuts > 0],
-    ["Reset all", () => board.startAgain(board.first.points), () => board.history.length > 0],
+    ["Reset all", reset, () => board.history.length > 0],
   ];
   // A disabled button would lose the keyboard's focus, so these only say that they are disabled.
   const buttons = table.map(([text, change, possible]) =>

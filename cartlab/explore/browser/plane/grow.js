@@ -6,9 +6,11 @@ import { gains, summarise } from "./criteria.js";
 /** @import { Point, Summary, Task } from "./criteria.js" */
 
 /**
- * A split. Points at or below the threshold go left.
- * @typedef {{feature: number, threshold: number, byHand: boolean}} Cut
+ * A split. Points at or below the threshold go left. The reader can keep their own cut, or CART's.
+ * @typedef {{feature: number, threshold: number, byHand: boolean, isKept?: boolean}} Cut
  */
+
+/** @typedef {{cut?: Cut, children: Plan[]}} Plan the cuts of a tree, without its points */
 
 /**
  * A node, with its region of the plane.
@@ -145,16 +147,33 @@ export function grow(root, nCuts) {
 /** @type {(region: Region) => boolean} */
 export const hasOwnCut = ({ cut, children }) => Boolean(cut?.byHand) || children.some(hasOwnCut);
 
+/** @type {(plan: Plan) => number} how many of its cuts the reader has kept */
+export const countKept = ({ cut, children }) =>
+  children.reduce((sum, child) => sum + countKept(child), cut?.isKept ? 1 : 0);
+
 /**
- * Repeat in a new tree the cuts made by hand at the top of an old one.
- * @param {Region} region
- * @param {Region} old
+ * The cuts of a tree, down to where `goesOn` says no.
+ * @param {Plan} tree
+ * @param {(branch: Plan) => unknown} goesOn
+ * @returns {Plan}
  */
-export function repeatByHand(region, old) {
-  if (old.cut?.byHand) divide(region, old.cut);
-  for (const [turn, child] of region.children.entries()) {
-    repeatByHand(child, old.children[turn]);
-  }
+export function planOf(tree, goesOn = () => true) {
+  if (!goesOn(tree)) return { children: [] };
+  return { cut: tree.cut, children: tree.children.map((child) => planOf(child, goesOn)) };
+}
+
+/**
+ * Make a plan's cuts in a leaf. One that has no points on one side is passed over.
+ * @param {Region} region
+ * @param {Plan} plan
+ * @returns {Region}
+ */
+export function follow(region, { cut, children }) {
+  if (!cut) return region;
+  divide(region, cut);
+  const [{ x }] = region.sorted[0];
+  if (!region.cut) return follow(region, children[x[cut.feature] <= cut.threshold ? 0 : 1]);
+  for (const [turn, child] of region.children.entries()) follow(child, children[turn]);
   return region;
 }
 

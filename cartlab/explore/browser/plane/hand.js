@@ -4,12 +4,14 @@ import { brief, clamp } from "../numbers.js";
 import { onKeys, pointerIn } from "../page.js";
 import { leafAt, leavesOf } from "./grow.js";
 import { placeOf } from "./scales.js";
+import { Words } from "./words.js";
 
 /** @import { Board } from "./board.js" */
 /** @import { Point } from "./criteria.js" */
 /** @import { PlaneMap } from "./map.js" */
 
 const REACH = 24; // pixels from a press to the point that it means
+const SLIP = 10; // pixels that a tap may move
 const STRIDE = 6; // pixels for each press of an arrow key
 
 /** @type {Record<string, [axis: number, sign: number] | undefined>} */
@@ -26,7 +28,7 @@ export class Hand {
   held = -1;
   /** @type {number[] | undefined} where the keyboard is pointing */
   cursor;
-  /** What has just happened to the points. */
+  /** What has just happened. */
   news = "";
 
   /**
@@ -36,6 +38,19 @@ export class Hand {
   constructor(board, map) {
     this.board = board;
     this.map = map;
+    this.words = new Words(map.given, board);
+  }
+
+  /** @type {(tool: string, feature: number) => void} */
+  take(tool, feature) {
+    [this.tool, this.feature] = [tool, feature];
+    if (tool === "cut") this.board.turn(feature);
+  }
+
+  keep() {
+    if (!this.board.canKeep) return;
+    this.news = this.words.kept();
+    this.board.keep();
   }
 
   /** @param {number[]} place */
@@ -62,6 +77,7 @@ export class Hand {
 
   /** @param {number[]} place */
   press(place) {
+    this.news = "";
     if (this.tool !== "cut") {
       this.news = this.edit(place);
       return;
@@ -136,13 +152,14 @@ export class Hand {
   keyOnCuts(axis, steps, next) {
     const { board } = this;
     const leaves = leavesOf(board.now.root);
+    this.news = "";
     if (next) {
       const at = leaves.indexOf(board.chosen) + next;
       board.choose(leaves[(at + leaves.length) % leaves.length] ?? leaves[0]);
     } else if (steps) {
       this.feature = this.map.isStaircase ? 0 : axis;
       board.nudge(this.feature, steps);
-    } else board.keep();
+    } else this.keep();
   }
 
   /** @type {(axis: number, steps: number, next: number) => void} */
@@ -177,17 +194,33 @@ export function listen(hand, changed) {
   const { picture } = hand.map;
   /** @param {PointerEvent} event */
   const placeUnder = (event) => hand.map.place(pointerIn(picture, event));
+  const isDragTool = () => hand.tool === "cut" || hand.tool === "move";
+  let start = [0, 0];
   picture.addEventListener("pointerdown", (event) => {
     if (!event.isPrimary || event.button !== 0) return;
     picture.setPointerCapture(event.pointerId);
+    start = [event.clientX, event.clientY];
     hand.release();
     hand.cursor = undefined;
-    hand.press(placeUnder(event));
+    if (isDragTool()) hand.press(placeUnder(event));
     changed();
   });
+  // A finger that holds a cut or a point drags it. Any other finger scrolls the page.
+  picture.addEventListener(
+    "touchstart",
+    (event) => (hand.tool === "cut" || hand.held >= 0) && event.preventDefault(),
+    { passive: false },
+  );
   picture.addEventListener("pointermove", (event) => {
-    if (!picture.hasPointerCapture(event.pointerId)) return;
+    if (!picture.hasPointerCapture(event.pointerId) || !isDragTool()) return;
     hand.drag(placeUnder(event));
+    changed();
+  });
+  // The other tools wait until the press has turned out to be a tap, and no swipe.
+  picture.addEventListener("pointerup", (event) => {
+    if (!picture.hasPointerCapture(event.pointerId) || isDragTool()) return;
+    if (Math.hypot(event.clientX - start[0], event.clientY - start[1]) > SLIP) return;
+    hand.press(placeUnder(event));
     changed();
   });
   picture.addEventListener("lostpointercapture", () => {

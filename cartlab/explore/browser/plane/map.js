@@ -11,7 +11,7 @@ import { Axis, placeOf, shader } from "./scales.js";
 /** @typedef {number[][]} Box the low and the high end on each of the two axes */
 
 /** Paths from a point's centre, so that the classes differ in more than colour. */
-const SHAPES = [
+export const SHAPES = [
   "m-3.4 0a3.4 3.4 0 1 0 6.8 0a3.4 3.4 0 1 0 -6.8 0",
   "m0 -4.4l4.2 7.6h-8.4z",
   "m-3 -3h6v6h-6z",
@@ -19,6 +19,32 @@ const SHAPES = [
   "m0 4.4l4.2 -7.6h-8.4z",
   "m-1.4 -4.2h2.8v2.8h2.8v2.8h-2.8v2.8h-2.8v-2.8h-2.8v-2.8h2.8z",
 ];
+
+const HIDDEN = 3; // A point is hidden by another that is fewer pixels away.
+const MOST_NUMBERS = 30; // More would hide the points.
+
+/** @type {(centre: number[], r: number) => string} */
+const circlePath = (centre, r) =>
+  `M${centre}m${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
+
+/**
+ * The groups of marks that hide one another.
+ * @template {{at: number[]}} Mark
+ * @param {Mark[]} marks from the top one down
+ */
+function pilesOf(marks) {
+  /** @type {Mark[][]} */
+  const piles = [];
+  for (const mark of marks) {
+    const [x, y] = mark.at;
+    const pile = piles.find(
+      (each) => (each[0].at[0] - x) ** 2 + (each[0].at[1] - y) ** 2 < HIDDEN ** 2,
+    );
+    if (pile) pile.push(mark);
+    else piles.push([mark]);
+  }
+  return piles.filter((pile) => pile.length > 1);
+}
 
 /**
  * The mark of a class, to stand in a line of text.
@@ -136,12 +162,24 @@ export class PlaneMap {
   /** @param {Board} board */
   drawPoints({ now }) {
     const { colours, classes } = this.given;
-    const paths = colours.map(() => "");
-    for (const point of now.points) {
-      const shape = SHAPES[classes.length ? point.y : 0];
-      paths[this.shade(point.y)] += `M${this.pixels(placeOf(point))}${shape}`;
+    const [paths, rings] = [colours.map(() => ""), colours.map(() => "")];
+    const marks = now.points.map((point) => ({ y: point.y, at: this.pixels(placeOf(point)) }));
+    for (const { y, at } of marks)
+      paths[this.shade(y)] += `M${at}${SHAPES[classes.length ? y : 0]}`;
+    // A point that hides others has a ring in their colour, and the number of points in that place.
+    const piles = pilesOf(marks.toSorted((a, b) => this.shade(b.y) - this.shade(a.y)));
+    for (const [{ at }, ...hidden] of piles) {
+      const shades = [...new Set(hidden.map(({ y }) => this.shade(y)))].slice(0, SHAPES.length);
+      for (const [rank, shade] of shades.entries()) rings[shade] += circlePath(at, 6.5 + 2 * rank);
     }
-    return paths.map((d, k) => svg("path", { d, class: "wb-points", fill: colours[k] }));
+    const numbers = (piles.length > MOST_NUMBERS ? [] : piles).map(([{ at }, ...hidden]) =>
+      svg("text", { x: at[0] + 7, y: at[1] - 5 }, `×${hidden.length + 1}`),
+    );
+    return [
+      ...rings.map((d, k) => svg("path", { d, class: "wb-rings", stroke: colours[k] })),
+      ...paths.map((d, k) => svg("path", { d, class: "wb-points", fill: colours[k] })),
+      svg("g", { class: "wb-piles" }, ...numbers),
+    ];
   }
 
   /**

@@ -39,6 +39,14 @@ export class Words {
     this.number = this.isRegression ? brief : rounded;
   }
 
+  /**
+   * A gain, with no more decimals than the impurities from which it comes.
+   * @param {number} gain
+   */
+  gain(gain) {
+    return this.isRegression || gain >= 0.001 ? this.number(gain) : gain.toFixed(3);
+  }
+
   /** @type {(region: Region, cut: Cut) => string} */
   rule(region, cut) {
     return `${clipped(this.given.features[cut.feature], 30)} ≤ ${thresholdText(region, cut)}`;
@@ -72,9 +80,10 @@ export class Words {
     const apart = difference(left.counts, left.n, right.counts, right.n);
     const terms =
       chosen.task.criterion === "twoing"
-        ? `twoing = ¼ × ${p} × ${q} × ${rounded(apart)}² = `
-        : `gain = ${before} − ${p} × ${a} − ${q} × ${b} = `;
-    const sum = div("wb-sum", terms, html("b", {}, this.number(gain)));
+        ? `twoing = ¼ × ${p} × ${q} × ${rounded(apart)}²`
+        : `gain = ${before} − ${p} × ${a} − ${q} × ${b}`;
+    const sign = gain > 0 && Number(this.gain(gain)) === 0 ? " ≈ " : " = ";
+    const sum = div("wb-sum", terms, sign, html("b", {}, this.gain(gain)));
     sum.style.setProperty("--wb-width", String(widthOf([sum.textContent ?? ""])));
     const [name, threshold] = [this.given.features[trial.feature], thresholdText(chosen, trial)];
     const rows = sides.map((side, turn) => this.row([name, `${"≤>"[turn]} ${threshold}`], side));
@@ -97,8 +106,23 @@ export class Words {
     const rule = this.rule(chosen, best);
     if (own === undefined) return `CART's best cut here is ${rule}.`;
     if (own >= best.gain * (1 - TIE)) return `Now showing CART's ${rule}. Yours gains as much.`;
-    const [yours, less] = [own, best.gain - own].map((gain) => this.number(gain));
-    return `Now showing CART's ${rule}. Yours (dotted) gains ${yours}, which is ${less} less.`;
+    const [yours, less] = [own, best.gain - own].map((gain) => this.gain(gain));
+    const amount = Number(less) === 0 ? "slightly" : less;
+    return `Now showing CART's ${rule}. Yours (dotted) gains ${yours}, which is ${amount} less.`;
+  }
+
+  /** What to say when the trial is kept. */
+  kept() {
+    const { chosen, trial } = this.board;
+    if (!trial) return "";
+    return `Kept ${this.rule(chosen, trial)}, which gains ${this.gain(this.board.gainOf(trial) ?? 0)}.`;
+  }
+
+  /** What to say if a change has cost the reader some cuts; otherwise empty. */
+  lost() {
+    const { lost } = this.board;
+    if (lost === 0) return "";
+    return `Removed ${counted(lost, "cut")} of yours that had no points on one side. You can undo this.`;
   }
 
   /** How good the tree is on these points, beside CART's with as many cuts. */
@@ -135,13 +159,21 @@ export class Words {
       if (levels === 0) lines = [`${leavesOf(region).length}`, "leaves"];
     }
     const shown = levels ? region.children : [];
-    const marks = [region === this.board.chosen && "wb-chosen", cut && !levels && "wb-folded"];
+    const isFolded = cut && !levels;
+    const chosen = this.board.chosen.path;
+    const isChosen = isFolded ? chosen.startsWith(path) : chosen === path;
+    const marks = [isChosen && "wb-chosen", isFolded && "wb-folded"];
+    const control = isFolded && {
+      role: "button",
+      tabindex: 0,
+      "aria-label": `Open ${lines.join(" ")}`,
+    };
     return {
       lines,
       title,
       width: widthOf(lines),
       colour: cut ? "" : colours[shade(summary.prediction)],
-      attributes: { class: marks.filter(Boolean).join(" "), "data-path": path },
+      attributes: { class: marks.filter(Boolean).join(" "), "data-path": path, ...control },
       children: shown.map((child) => this.card(child, levels - 1, shade, isTall)),
     };
   }
