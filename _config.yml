@@ -20,6 +20,7 @@ latex:
 
 sphinx:
   local_extensions:
+    tools.site.cover: .
     tools.site.downloads: .
     tools.site.extras: .
     tools.site.notebooks: .
@@ -43,6 +44,7 @@ sphinx:
       - sphinx.ext.mathjax
       - sphinx.ext.viewcode
       - sphinx-mathjax-offline
+      - tools.site.cover
       - tools.site.downloads
       - tools.site.extras
       - tools.site.notebooks

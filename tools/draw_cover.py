@@ -1,28 +1,21 @@
-"""Draw the picture on the welcome page and in the README: python tools/draw_cover.py"""
+"""Photograph the live cover, for Jupyter and the README: python -m tools.draw_cover"""
 
+import io
+import shutil
 from pathlib import Path
 
-import matplotlib.pyplot as plt
+from PIL import Image
+from playwright.sync_api import sync_playwright
 
-import cartlab as cl
+from tools.site.cover import PICTURE, live_cover
 
-COVER = Path(__file__).resolve().parent.parent / "chapters" / "images" / "cover.png"
+# A phone's layout can be read on every screen. A still picture has nothing to drag.
+PAGE = """<!doctype html><style>.wb-handle { display: none }</style>
+<main style="width: 380px; padding: 8px 8px 0; display: flow-root; color: #222">"""
 
-X, y = cl.datasets.load("cancer")
-X = X[["mean_radius", "mean_texture"]].set_axis(["radius", "texture"], axis=1)
-X_train, X_test, y_train, y_test = cl.train_test_split(X, y, test_size=0.3, random_state=0)
-tree = cl.ClassificationTree().fit(X_train, y_train).prune(n_leaves=5)
-matrix = cl.ConfusionMatrix.from_labels(y_test, tree.predict(X_test), positive="malignant")
-
-cl.plot.use_style()
-figure = plt.figure(figsize=(10.4, 4))
-grid = figure.add_gridspec(1, 3, width_ratios=[1, 1.1, 0.95], wspace=0.03)
-panels = [figure.add_subfigure(grid[at]) for at in range(3)]
-titles = ["A tree asks questions", "The answers cut up the plane", "New cases judge the tree"]
-for panel, title in zip(panels, titles, strict=True):
-    panel.suptitle(title, weight="bold")
-left, middle, right = (panel.subplots() for panel in panels)
-cl.plot.tree(tree, positive="malignant", ax=left)
-cl.plot.regions(tree, X_train, y_train, positive="malignant", ax=middle)
-cl.plot.confusion_matrix(matrix, ax=right)
-figure.savefig(COVER, dpi=130, metadata={"Software": None})
+with sync_playwright() as playwright:
+    browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+    page = browser.new_page(device_scale_factor=1.5, reduced_motion="reduce")
+    page.set_content(PAGE + live_cover())
+    shot = Image.open(io.BytesIO(page.locator("main").screenshot()))
+shot.quantize(256).save(Path(__file__).parents[1] / PICTURE, optimize=True)
