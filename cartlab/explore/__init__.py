@@ -3,7 +3,7 @@
 An explorer's sliders drive pictures that Python draws. A workbench computes in the browser.
 """
 
-from cartlab.explore.branches import tree
+from cartlab.explore.branches import subtree, tree
 from cartlab.explore.cases import dots
 from cartlab.explore.explorer import Explorer
 from cartlab.explore.matrix import counts
@@ -20,6 +20,7 @@ __all__ = [
     "counts",
     "dots",
     "plane",
+    "subtree",
     "threshold",
     "tree",
 ]

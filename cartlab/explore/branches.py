@@ -1,13 +1,15 @@
 """The workbench in which a reader prunes a fitted tree, and follows a row through it."""
 
-from collections.abc import Iterator
+import copy
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
 from matplotlib.colors import Normalize, to_hex
+from pandas.api.types import infer_dtype
 
-from cartlab.columns import check_order, read_like
-from cartlab.columns.containers import as_row
+from cartlab.columns import check_number, check_order, read_like
+from cartlab.columns.containers import as_frame, as_row
 from cartlab.explore import stills
 from cartlab.explore.links import weakest_links
 from cartlab.explore.workbench import Workbench
@@ -15,9 +17,10 @@ from cartlab.plot.colours import class_colours, response_colours
 from cartlab.trees.estimators import Tree
 from cartlab.trees.fitted import FittedTree
 from cartlab.trees.splits import majority_is_left
-from cartlab.trees.view import Node, column_name, mean_of, questions
+from cartlab.trees.view import Node, class_counts, column_name, mean_of, questions
 
 MAX_LEAVES = 64
+MAX_COUNTS = 4  # With more classes, a leaf has no room for their counts.
 
 
 def tree(
@@ -34,7 +37,8 @@ def tree(
     Each node shows the alpha at which it is pruned, rounded up as in `pruning_path`. If `X` and
     `y` hold rows that the tree was not grown on, each subtree also shows its error on them: the
     mean cost if the tree has costs or priors. Given a `row`, the workbench starts with its path.
-    The class `positive` is orange. The limit is 64 leaves. The tree itself is not changed.
+    The class `positive` is orange. The limit is 64 leaves. The tree itself is not changed:
+    the workbench shows the call of `subtree` that gives you the tree that you have made.
 
     With `links=True` you prune by hand instead, beside a table of each node's strength, and learn
     whether you cut the weakest link. That table counts mistakes, so it takes a classification tree
@@ -44,12 +48,7 @@ def tree(
     >>> tree(ClassificationTree().fit([[1], [2], [3]], ["ham", "spam", "ham"]))
     Workbench: A tree of 3 leaves to prune
     """
-    if not isinstance(fitted_tree, Tree):
-        raise TypeError(
-            f"explore.tree takes a fitted ClassificationTree or RegressionTree of cartlab, not "
-            f"{fitted_tree!r:.60}. Fit one, or take one out, as in forest.estimators_[0] or "
-            "prune_by_cv(...).tree."
-        )
+    _check_tree(fitted_tree, "tree")
     if links:
         if any(each is not None for each in (X, y, row)):
             raise ValueError("links=True uses only the training counts. Leave out X, y and row.")
@@ -69,8 +68,10 @@ def tree(
         np.zeros(2 * n_leaves - 1) if X is None else fitted_tree.fitted_.node_losses(X, y) / len(y)
     )
     root = _branches(fitted_tree, errors, positive)
+    flags = _flags(X) | _flags(None if row is None else as_row(row, "row"))
     features = [
         {"name": column_name(c.name), "categories": c.levels and list(map(str, c.levels))}
+        | ({"isFlag": True} if c.name in flags and c.levels is None else {})
         for c in fitted_tree.columns_
     ]
     is_weighed = any(getattr(fitted_tree, name, None) is not None for name in ("costs", "priors"))
@@ -78,9 +79,50 @@ def tree(
     given = {"root": root, "features": features, "isTracing": row is not None}
     given |= {"row": [None if np.isnan(value) else value for value in values.tolist()]}
     given |= {"heldOut": "" if X is None else f"held-out {error}"}
+    given |= {"classes": [] if error == "MSE" else _class_names(fitted_tree.fitted_)}
     still = stills.picture(480, 200, list(_marks(root, features, 240, 28, 120)))
     title = f"A tree of {n_leaves} {'leaf' if n_leaves == 1 else 'leaves'} to prune"
     return Workbench("tree", title, given, still)
+
+
+def subtree(fitted_tree: Any, nodes: Iterable[int]) -> Any:
+    """Return a new tree in which these nodes of `fitted_tree` are leaves.
+
+    A node is given by its `index`. `explore.tree` shows the list for a tree that you prune by hand.
+
+    >>> from cartlab import ClassificationTree
+    >>> full = ClassificationTree().fit([[1], [2], [3]], ["ham", "spam", "ham"])
+    >>> full.n_leaves_, subtree(full, [full.root_.right.index]).n_leaves_
+    (3, 2)
+    """
+    _check_tree(fitted_tree, "subtree")
+    fitted = fitted_tree.fitted_
+    unwanted = np.zeros(len(fitted.nodes), dtype=bool)
+    for node in nodes if isinstance(nodes, Iterable) else [nodes]:
+        check_number("each of nodes", node, low=0, high=len(unwanted) - 1, whole=True)
+        unwanted[node] = True
+    pruned = fitted._replace(nodes=fitted.nodes.collapse(unwanted))
+    return copy.copy(fitted_tree).set_fitted(pruned)
+
+
+def _check_tree(fitted_tree: Any, function: str) -> None:
+    if not isinstance(fitted_tree, Tree):
+        raise TypeError(
+            f"explore.{function} takes a fitted ClassificationTree or RegressionTree of cartlab, "
+            f"not {fitted_tree!r:.60}. Fit one, or take one out, as in forest.estimators_[0] or "
+            "prune_by_cv(...).tree."
+        )
+
+
+def _flags(table: Any) -> set[Any]:
+    """Return the columns that hold True and False. A fitted tree knows them only as 1 and 0."""
+    if table is None:
+        return set()
+    return {name for name, values in as_frame(table).items() if infer_dtype(values) == "boolean"}
+
+
+def _class_names(tree: Any) -> list[str]:
+    return [str(tree.target.labels[k]) for k in tree.target.shown_order]
 
 
 def _branches(tree: Any, errors: np.ndarray, positive: Any) -> dict[str, Any]:
@@ -98,8 +140,15 @@ def _branches(tree: Any, errors: np.ndarray, positive: Any) -> dict[str, Any]:
         # The last digits of a sum can differ between processors.
         told: dict[str, Any] = {key: float(f"{value:.12g}") for key, value in exact.items()}
         told |= {"prediction": name, "colour": colours[at], "n": node.n_samples, "children": []}
+        if node.counts is not None:
+            shown = node.counts[fitted.target.shown_order].tolist()
+            if len(shown) <= MAX_COUNTS:
+                told["counts"] = [float(f"{n:.{12 if n % 1 == 0 else 4}g}") for n in shown]
+            else:
+                told["among"] = ", ".join(class_counts(node))
         if not node.is_leaf:
             told |= {
+                "index": at,
                 "shownAlpha": path.caption(alphas[at]),
                 "questions": [*_questions(fitted, node)],
             }

@@ -29,14 +29,24 @@ export function clipped(text, most) {
 }
 
 /**
- * @param {Place} place
- * @param {number} pitch
+ * A text in lines of at most so many characters, broken between words where it can be. Beyond three
+ * lines its middle is left out, since long names often differ only at one end.
+ * @param {string} text
+ * @param {number} most
  */
-function drawCard({ card, x, depth }, pitch) {
+export function wrapped(text, most) {
+  const line = new RegExp(`.{1,${most}}$|.{${most >> 1},${most - 1}}[ _.,/-]|.{${most}}`, "gsu");
+  const lines = (text.match(line) ?? [""]).map((each) => each.trim());
+  if (lines.length <= 3) return lines;
+  return [...lines.slice(0, 2), `…${[...text].slice(1 - most).join("")}`];
+}
+
+/** @param {Place} place */
+function drawCard({ card, x, y }) {
   const box = { x: -card.width / 2, width: card.width, height: heightOf(card), rx: 4 };
   return svg(
     "g",
-    { ...card.attributes, transform: `translate(${x} ${depth * pitch + 3})` },
+    { ...card.attributes, transform: `translate(${x} ${y + 3})` },
     svg("title", {}, card.title),
     svg("rect", card.colour ? { ...box, class: "wb-leaf", fill: card.colour } : box),
     ...card.lines.map((line, at) => svg("text", { y: (at + 1) * LINE }, line)),
@@ -46,11 +56,10 @@ function drawCard({ card, x, depth }, pitch) {
 /**
  * The line up to a card's parent. It has the card's classes, and so is marked or faded with it.
  * @param {Place} place
- * @param {number} pitch
  */
-function drawEdge({ card, x, depth, parent }, pitch) {
+function drawEdge({ card, x, y, parent }) {
   if (!parent) return [];
-  const [from, to] = [parent.depth * pitch + 3 + heightOf(parent.card), depth * pitch + 3];
+  const [from, to] = [parent.y + 3 + heightOf(parent.card), y + 3];
   const d = `M${parent.x} ${from}V${to - 6}H${x}V${to}`;
   return svg("path", { d, class: `wb-edge ${card.attributes.class}` });
 }
@@ -60,16 +69,13 @@ function drawEdge({ card, x, depth, parent }, pitch) {
  * @param {ReturnType<typeof arrange>} plan
  * @param {number} scale
  */
-export function drawDiagram(picture, { places, width, height, pitch }, scale) {
+export function drawDiagram(picture, { places, width, height }, scale) {
   const view = `0 0 ${width} ${height}`;
   // Even the same value would have all the text laid out again.
   if (picture.getAttribute("viewBox") !== view) picture.setAttribute("viewBox", view);
   picture.style.width = `${Math.floor(width * scale)}px`;
   picture.style.height = `${Math.floor(height * scale)}px`;
-  refill(picture, [
-    ...places.flatMap((place) => drawEdge(place, pitch)),
-    ...places.map((place) => drawCard(place, pitch)),
-  ]);
+  refill(picture, [...places.flatMap(drawEdge), ...places.map(drawCard)]);
 }
 
 /** @type {(event: Event) => string | undefined} the path of the card at which an event is aimed */

@@ -11,7 +11,7 @@
  * @property {string} title the node in full
  */
 
-/** @typedef {{card: Card, x: number, depth: number, parent?: Place}} Place */
+/** @typedef {{card: Card, x: number, y: number, depth: number, parent?: Place}} Place */
 
 const GAP = 5;
 export const LINE = 13;
@@ -24,7 +24,7 @@ export const LINE = 13;
  * @returns {{places: Place[], left: number[], right: number[]}}
  */
 function outline(card, depth, pitch) {
-  const top = { card, x: 0, depth };
+  const top = { card, x: 0, y: 0, depth };
   const shape = { places: [top], left: [-card.width / 2], right: [card.width / 2] };
   if (card.children.length === 0) {
     // A tall leaf reaches down to the next level's lines, so it takes room on that level too.
@@ -55,11 +55,19 @@ export const heightOf = (card) => card.lines.length * LINE + 5;
  * The places of the cards with `pitch` from one level to the next, and the size of the whole.
  * @param {Card} root
  * @param {number} pitch
+ * @param {number} [clearance] if given, a level grows to leave this much below its tallest question
  */
-export function arrange(root, pitch) {
+export function arrange(root, pitch, clearance = -Infinity) {
   const { places, left, right } = outline(root, 0, pitch);
   const start = Math.min(...left) - GAP;
-  for (const place of places) place.x -= start;
-  const height = Math.max(...places.map(({ card, depth }) => depth * pitch + heightOf(card))) + 6;
-  return { places, width: Math.max(...right) + GAP - start, height, pitch };
+  const tops = [0];
+  for (const depth of left.keys()) {
+    const level = places.filter((place) => place.depth === depth && place.card.children.length);
+    tops.push(
+      tops[depth] + Math.max(pitch, ...level.map(({ card }) => heightOf(card) + clearance)),
+    );
+  }
+  for (const place of places) [place.x, place.y] = [place.x - start, tops[place.depth]];
+  const height = Math.max(...places.map(({ card, y }) => y + heightOf(card))) + 6;
+  return { places, width: Math.max(...right) + GAP - start, height };
 }

@@ -69,7 +69,7 @@ function paint(picture, { piles, stops, ticks, labels, axis, isWhole }, outer, h
       name: svg("text", {
         x: side ? width - 7 : 7,
         y: row ? tops[1] + band - 6 : HEAD + 14,
-        class: side ? "wb-corner wb-end" : "wb-corner wb-start",
+        class: side ? "wb-corner wb-last" : "wb-corner wb-first",
       }),
     })),
   );
@@ -93,9 +93,9 @@ function paint(picture, { piles, stops, ticks, labels, axis, isWhole }, outer, h
   const knob = svg("g", { class: "wb-knob" }, pill, svg("path", { d: arrows }), value);
   const handle = svg("g", { class: "wb-slides" }, knob);
   const foot = [
-    svg("text", { y: height - 4, class: "wb-start wb-tick" }, "← higher"),
+    svg("text", { y: height - 4, class: "wb-first wb-tick" }, "← higher"),
     svg("text", { x: width / 2, y: height - 4 }, clipped(axis, Math.floor((width - 120) / 7))),
-    svg("text", { x: width, y: height - 4, class: "wb-end wb-tick" }, "lower →"),
+    svg("text", { x: width, y: height - 4, class: "wb-last wb-tick" }, "lower →"),
   ];
   picture.setAttribute("viewBox", `${-SIDE} 0 ${outer} ${height}`);
   picture.style.setProperty("--wb-pitch", `${pitch}px`);

@@ -37,9 +37,9 @@ function shares(link, colours, width) {
  * @param {Place} place
  * @param {string} answer
  */
-function twig({ card, x, depth, parent }, answer) {
+function twig({ card, x, y, parent }, answer) {
   if (!parent) return [];
-  const [from, to] = [parent.depth * PITCH + BOX, depth * PITCH];
+  const [from, to] = [parent.y + BOX, y];
   const [middle, side] = [(from + to) / 2, Math.sign(x - parent.x)];
   // The answer stands outside the line, and never reaches beyond its node.
   const words = clipped(answer, MOST_LETTERS);
@@ -75,7 +75,7 @@ export function letteredTree({ root, classes, colours }) {
   const { places, width } = arrange(card(root, [], ""), PITCH);
 
   const nodes = places.map((place) => {
-    const { card, x, depth } = place;
+    const { card, x, y } = place;
     const { link, above, answer } = /** @type {NonNullable<ReturnType<typeof known.get>>} */ (
       known.get(card)
     );
@@ -86,7 +86,7 @@ export function letteredTree({ root, classes, colours }) {
       "g",
       {
         class: "wb-link",
-        transform: `translate(${x} ${depth * PITCH})`,
+        transform: `translate(${x} ${y})`,
         "data-letter": link.letter,
       },
       svg("title", {}, title),
@@ -100,7 +100,7 @@ export function letteredTree({ root, classes, colours }) {
     const edge = svg("g", { class: "wb-twig" }, ...twig(place, answer));
     return { link, above, box, edge, caption, lines: card.lines };
   });
-  const bottom = Math.max(...places.map((place) => place.depth)) * PITCH + BOX;
+  const bottom = Math.max(...places.map((place) => place.y)) + BOX;
   const element = svg(
     "svg",
     { viewBox: `0 -3 ${width} ${bottom + 6}`, role: "group", "aria-label": "The tree" },

@@ -1,22 +1,39 @@
 // What each node of a fitted tree says, and how it is marked.
 
-import { clipped, widthOf } from "../diagram.js";
+import { widthOf, wrapped } from "../diagram.js";
 import { counted } from "../numbers.js";
 import { prunedAt } from "./pruning.js";
 import { route } from "./route.js";
 
 /** @import { Card } from "../layout.js" */
-/** @import { GivenTree, TreeState } from "./main.js" */
+/** @import { Feature, GivenTree, TreeState } from "./main.js" */
 /** @import { Branch, Question } from "./pruning.js" */
+
+const LETTERS = 18; // in one line of a box
 
 /**
  * A rule for a small box. If one side has a single category, the rule names only that one.
  * @param {Question} question
- * @param {string[] | null} categories
+ * @param {Feature} feature
  */
-function shortRule({ rule, sides = [] }, categories) {
+function shortRule(question, { categories, isFlag }) {
+  const { rule, sides = [] } = question;
+  if (isFlag) return `= ${flagSentLeft(question)}`;
   const single = sides.findIndex((side) => side.length === 1);
   return single < 0 ? rule : `${"=≠"[single]} ${categories?.[sides[single][0]]}`;
+}
+
+/** @type {(question: Question) => string} */
+export const flagSentLeft = ({ flipped }) => (flipped ? "True" : "False");
+
+/**
+ * The training rows of a node, and their classes.
+ * @param {Branch} node
+ * @param {string[]} classes
+ */
+export function rowsOf({ n, counts, among }, classes) {
+  const each = among ?? counts?.map((count, at) => `${classes[at]}: ${count}`).join(", ");
+  return counted(n, "training row") + (each ? ` (${each})` : "");
 }
 
 /**
@@ -24,7 +41,7 @@ function shortRule({ rule, sides = [] }, categories) {
  * @param {GivenTree} given
  * @param {TreeState} state
  */
-export function treeCards({ root, features }, { pruned, alpha, row, isTracing }) {
+export function treeCards({ root, features, classes }, { pruned, alpha, row, isTracing }) {
   const fallen = prunedAt(root, alpha);
   const { turns, leaf } = route(root, pruned, row);
   const onPath = new Set([...turns.map((turn) => turn.node), leaf]);
@@ -44,20 +61,28 @@ export function treeCards({ root, features }, { pruned, alpha, row, isTracing })
       isTracing && detours.has(node) && "wb-detour",
     ];
     const attributes = { class: marks.filter(Boolean).join(" ") };
-    const lines = [clipped(node.prediction, 10), `n = ${node.n}`];
-    const title = `predict ${node.prediction}, ${counted(node.n, "row")}`;
+    const size = node.counts ? `[${node.counts.join(", ")}]` : `n = ${node.n}`;
+    const lines = [...wrapped(node.prediction, 12), size];
+    const title = `predict ${node.prediction}, ${rowsOf(node, classes)}`;
     const asLeaf = { lines, title, attributes, width: widthOf(lines), colour: node.colour };
     if (node.children.length === 0) return { ...asLeaf, children: [] };
 
     const { feature, rule } = node.questions[0];
     const falls = `α ${node.shownAlpha}`;
-    const short = shortRule(node.questions[0], features[feature].categories);
-    const question = [clipped(features[feature].name, 17), clipped(short, 17), falls];
+    const short = shortRule(node.questions[0], features[feature]);
+    const question = [
+      ...[features[feature].name, short].flatMap((text) => wrapped(text, LETTERS)),
+      falls,
+    ];
     const isOpen = !pruned.has(node);
     const full = `${features[feature].name} ${rule}; pruned at ${falls}; as a leaf, ${title}`;
     const control = { role: "button", tabindex: -1, "aria-expanded": isOwn && isOpen };
+    const asPruned = [...lines, falls];
+    // A box has one height whether it is pruned or not.
+    while (asPruned.length < question.length) asPruned.splice(-1, 0, "");
+    while (question.length < asPruned.length) question.splice(-1, 0, "");
     return {
-      lines: isOpen || !isOwn ? question : [...lines, falls],
+      lines: isOpen || !isOwn ? question : asPruned,
       title: full,
       attributes: { ...attributes, ...control, "data-path": path },
       width: widthOf([...question, ...lines]),

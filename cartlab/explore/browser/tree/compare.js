@@ -1,8 +1,8 @@
 // The panel that sets alpha, and compares the reader's subtree with the best one.
 
-import { brief, counted, readNumber, TIE } from "../numbers.js";
+import { brief, counted, readNumber, TIE, twoReadings } from "../numbers.js";
 import { button, div, field, html } from "../page.js";
-import { alphaStops, assess, prunedAt } from "./pruning.js";
+import { alphaStops, assess, prunedAt, topCuts } from "./pruning.js";
 
 /** @import { GivenTree, TreeState } from "./main.js" */
 
@@ -21,9 +21,9 @@ function tableRow([name, ...cells], kind) {
 export function comparison({ root, heldOut }, state, changed) {
   const stops = alphaStops(root);
   const slider = html("input", { type: "range", max: stops.length - 1, "aria-label": "Alpha" });
-  const input = field({ value: 0, inputmode: "decimal", "aria-label": "Alpha, typed" });
+  const input = field({ value: state.alpha, inputmode: "decimal", "aria-label": "Alpha, typed" });
   const table = html("div", { class: "wb-table", role: "table", "aria-label": "Two subtrees" });
-  const note = div("wb-note");
+  const [note, code] = [div("wb-note"), html("code")];
   slider.addEventListener("input", () => {
     state.alpha = stops[slider.valueAsNumber];
     input.value = String(state.alpha);
@@ -64,6 +64,9 @@ export function comparison({ root, heldOut }, state, changed) {
 
     const spare = counted(own.leaves - best.leaves, "more leaf", "more leaves");
     let verdict = `At this α, your cost-complexity is ${brief(own.cost - best.cost, 3)} above the best.`;
+    // A node's alpha is shown rounded up, by at most a thousandth.
+    if (own.cost - best.cost <= 0.001 * alpha * (own.leaves - best.leaves))
+      verdict = `Yours is only just above the best, with ${spare}. They tie at about this α.`;
     if (own.cost <= best.cost * (1 + TIE)) {
       verdict =
         own.leaves > best.leaves
@@ -71,7 +74,9 @@ export function comparison({ root, heldOut }, state, changed) {
           : "Yours is the best subtree at this α.";
     }
     const isBad = !(readNumber(input.value) >= 0);
-    if (isBad) verdict = `Type α as a number of 0 or more, such as 0.01. It is still ${alpha}.`;
+    const fault = twoReadings(input.value) || "Type α as a number of 0 or more, such as 0.01.";
+    if (isBad) verdict = `${fault} It is still ${alpha}.`;
+    code.textContent = `cl.explore.subtree(tree, [${topCuts(root, pruned).join(", ")}])`;
     note.textContent = verdict;
     note.classList.toggle("wb-fault", isBad);
     input.ariaInvalid = String(isBad);
@@ -83,6 +88,7 @@ export function comparison({ root, heldOut }, state, changed) {
     "wb-stack",
     div("wb-alpha", "α", slider, input),
     div("wb-tools", ...buttons),
+    div("wb-python", "Yours is ", code),
   );
   return { element: div("wb-below", controls, div("wb-panel", table, note)), draw };
 }

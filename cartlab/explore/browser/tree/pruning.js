@@ -17,10 +17,13 @@ import { TIE } from "../numbers.js";
  * @property {string} prediction
  * @property {string} colour
  * @property {number} n its training rows
+ * @property {number[]} [counts] of each class, if there are few classes
+ * @property {string} [among] the classes that occur, with their counts, if there are many
  * @property {number} risk as a leaf, per unit of the whole tree's weight
  * @property {number} error as a leaf, per held-out row
  * @property {number} alpha from which it is no longer split
- * @property {string} shownAlpha that alpha rounded up. A leaf has neither this nor the next two.
+ * @property {string} shownAlpha that alpha rounded up. A leaf has neither this nor the next three.
+ * @property {number} index its number in cartlab
  * @property {Question[]} questions its split, then its surrogates
  * @property {number} majority 0 if most of the training rows go left, and otherwise 1
  * @property {Branch[]} children none or two
@@ -42,6 +45,16 @@ export function internalNodes(node) {
  */
 export function prunedAt(root, alpha) {
   return new Set(internalNodes(root).filter((node) => node.alpha <= alpha * (1 + TIE)));
+}
+
+/**
+ * The numbers of the pruned nodes that are leaves of the subtree.
+ * @param {Branch} node
+ * @param {Set<Branch>} pruned
+ * @returns {number[]}
+ */
+export function topCuts(node, pruned) {
+  return pruned.has(node) ? [node.index] : node.children.flatMap((child) => topCuts(child, pruned));
 }
 
 /**
