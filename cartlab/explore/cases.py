@@ -134,11 +134,14 @@ def _marks(given: dict[str, Any]) -> Iterator[str]:
             counts[cell] += pile["sizes"][row]
             x = 50 + 4 * round(100 * pile["at"])
             columns.setdefault((x, row), []).extend([cell] * pile["sizes"][row])
-    pitch = min(11, 84 / max(map(len, columns.values())))
-    for (x, row), cells in columns.items():
-        for level, cell in enumerate(cells):
-            y = 125 + (2 * row - 1) * (16 + level * pitch)
-            yield stills.stroke(f"M{x} {y:.1f}h0", OUTCOME_COLORS[cell], max(4, int(pitch) - 1))
+    across = 3 if given["isWhole"] and len(given["ticks"]) < 13 else 1
+    pitch = min(10, 84 / np.ceil(max(map(len, columns.values())) / across))
+    for (middle, row), cells in columns.items():
+        wide = min(across, int(np.ceil(len(cells) * pitch / 84)))
+        for at, cell in enumerate(cells):
+            x = middle + (at % wide - (wide - 1) / 2) * pitch
+            y = 125 + (2 * row - 1) * (16 + at // wide * pitch)
+            yield stills.stroke(f"M{x:.1f} {y:.1f}h0", OUTCOME_COLORS[cell], max(4, int(pitch) - 1))
     line = np.clip(50 + 400 * stop["at"], 30, 470)
     yield stills.stroke(f"M{line:.1f} 22V228", INK, 2)
     yield stills.text(240, 10, f"threshold {stop['text']}", 40)

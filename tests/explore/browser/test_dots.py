@@ -177,3 +177,9 @@ def test_any_finite_threshold_can_be_the_first():
         assert (float(stop["text"]), stop["flagged"]) == (threshold, flagged)
     with pytest.raises((TypeError, ValueError), match="threshold must be a finite number"):
         emails("2")
+
+
+def test_the_still_picture_has_every_dot_and_the_counts():
+    still = emails().still
+    assert still.count("h0") == 40
+    assert all(f">{count}<" in still for count in ("TP 13", "FN 3", "FP 4", "TN 20"))
