@@ -15,6 +15,7 @@ declare const bookSections: Record<string, BookSection[]>;
 type SphinxQuery = [text: string, stems: Set<string>, ...others: Set<string>[]];
 type SphinxResult = [page: string, title: string, anchor: string, kind: string | null, score: number];
 declare const Search: {
+  _index: { terms: object; titleterms: object };
   query(text: string): void;
   _parseQuery(text: string): SphinxQuery;
   _performSearch(...query: SphinxQuery): SphinxResult[];

@@ -51,6 +51,10 @@ def members(cls):
     }
 
 
+def test_the_reference_says_what_oob_means(reference):
+    assert "out-of-bag" in parsed(reference).get_text()
+
+
 def test_every_public_name_has_an_entry(entries):
     names = {name for name, value in public() if not inspect.ismodule(value)}
     assert names - set(entries) == set()

@@ -82,6 +82,30 @@ def test_the_chapter_that_teaches_a_term_is_the_first_chapter_found(words, chapt
     assert faults == []
 
 
+@pytest.mark.parametrize(
+    ("words", "term"),
+    [
+        ("what is recall", "Recall"),
+        ("What are surrogate splits?", "Surrogate split"),
+        ("how do I calculate entropy", "Entropy"),
+        ("재현율은", "Recall"),
+        ("재현율이란 무엇인가요", "Recall"),
+        ("什麼是召回率", "Recall"),
+        ("χ²", "Chi-squared"),
+        ("χ2 test", "Chi-squared"),
+    ],
+)
+def test_a_question_an_ending_or_a_symbol_finds_the_term(words, term, search, faults):
+    assert search(words).locator("a").first.inner_text().startswith(f"Glossary › {term}")
+    assert faults == []
+
+
+@pytest.mark.parametrize("word", ["constructor", "__proto__", "hasOwnProperty", "?"])
+def test_a_name_that_javascript_knows_is_a_word_like_any_other(word, search, faults):
+    search(word)
+    assert faults == []
+
+
 def test_a_word_is_not_reduced_to_another_word(search):
     assert all("twoing" in text.lower() for text in search("twoing").all_inner_texts())
 

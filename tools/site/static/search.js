@@ -6,6 +6,11 @@
 (() => {
   const EXCERPT = 240; // characters
   const MOST_ENTRIES = 8;
+  // Sphinx finds only the pages that have every word, and its own list of small words lacks these.
+  const ASKING =
+    /^\s*(what|how|why|when|which)(['’]s)?\s+((is|are|does|do|can|i|an?|the)\s+)*|\?/gi;
+  /** @type {Record<string, string>} */
+  const SPELLINGS = { α: "alpha", β: "beta", λ: "lambda", χ: "chi", "²": " squared" };
   /** @type {Place[]} */
   const places = Object.entries(bookSections).flatMap(([page, sections]) =>
     sections.map((section) => ({ page, section })),
@@ -61,6 +66,41 @@
     const endings = [/$/, /s\s*$/i, /es\s*$/i].map((ending) => query.replace(ending, ""));
     const irregular = [query.replace(/ies\s*$/i, "y"), query.replace(/ves\s*$/i, "f")];
     return [...endings, ...irregular].find((form) => known.has(compact(form))) ?? query;
+  }
+
+  /**
+   * The names in the glossary that are part of the query, the longest first. Korean adds endings
+   * to a word and Chinese has no spaces, so their names may stand anywhere in it.
+   * @param {string} query
+   */
+  function namesWithin(query) {
+    const words = query.split(/\s+/).slice(0, 20);
+    const runs = words.flatMap((_, start) =>
+      words.slice(start).map((_, more) => singular(words.slice(start, start + more + 1).join(" "))),
+    );
+    const whole = compact(query);
+    const names = [
+      ...runs.map(compact).filter((run) => run.length > 1 && known.has(run)),
+      ...[...known].filter(
+        (name) => /[\p{sc=Han}\p{sc=Hangul}]/u.test(name) && whole.includes(name),
+      ),
+    ];
+    return names
+      .filter((name) => !names.some((other) => other !== name && other.includes(name)))
+      .sort((a, b) => b.length - a.length);
+  }
+
+  /**
+   * The query without the words of a question, and with symbols as words, where that helps.
+   * @param {string} typed
+   */
+  function understood(typed) {
+    const plain = typed.replace(ASKING, "");
+    const spelled = plain
+      .replace(/(?<=χ)\^?2/, "²")
+      .replace(/./g, (sign) => SPELLINGS[sign] ?? sign);
+    const forms = [typed, plain, spelled].filter(compact);
+    return forms.find((form) => entries(singular(form)).length) ?? forms.at(-1) ?? typed;
   }
 
   /**
@@ -132,10 +172,18 @@
     return result;
   }
 
-  Search.query = (query) => {
+  Search.query = (typed) => {
+    // Sphinx would find the word "constructor" in its index, since every object inherits one.
+    const bare = { __proto__: null, hasOwnProperty: Object.prototype.hasOwnProperty };
+    Object.setPrototypeOf(Search._index.terms, bare);
+    Object.setPrototypeOf(Search._index.titleterms, bare);
+    const query = understood(typed);
     const parsed = Search._parseQuery(query);
     const [whole, stems] = [pattern(query), [...parsed[1]].map(pattern)];
-    const [first, ...others] = compact(query) ? entries(singular(query)) : [];
+    const named = compact(query) ? entries(singular(query)) : [];
+    const [first, ...others] = named.length
+      ? named
+      : namesWithin(query).map((name) => entries(name)[0]);
     const taught = addresses.get(first?.section.taught ?? "");
     const pages = sections(Search._performSearch(...parsed), whole, stems);
     // An entry's English term finds the excerpt when the query is a translation.
