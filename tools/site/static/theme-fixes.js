@@ -22,3 +22,16 @@ document.addEventListener("click", ({ target }) => {
 for (const source of document.querySelectorAll(".bd-article :is(.math, style, script)")) {
   source.classList.add("nohighlight");
 }
+
+// The theme scrolls the list of chapters to where it was on the last page, which may hide this one.
+function showCurrentChapter() {
+  const link = document.querySelector(".bd-docs-nav li.current > a");
+  const list = link?.closest(".bd-sidebar-primary");
+  if (!link || !list) return;
+  const { top, bottom } = link.getBoundingClientRect();
+  if (top < 0 || bottom > innerHeight - 40) list.scrollTop += top - innerHeight / 2;
+}
+document.addEventListener("DOMContentLoaded", showCurrentChapter);
+for (const menu of document.querySelectorAll(".primary-toggle")) {
+  menu.addEventListener("click", () => requestAnimationFrame(showCurrentChapter));
+}
