@@ -26,6 +26,7 @@ sphinx:
     tools.site.notebooks: .
     tools.site.search: .
     tools.site.source: .
+    tools.site.weight: .
     tools.site.wrapping: .
     practice.page.extension: .
   recursive_update: true
@@ -50,15 +51,17 @@ sphinx:
       - tools.site.notebooks
       - tools.site.search
       - tools.site.source
+      - tools.site.weight
       - tools.site.wrapping
       - practice.page.extension
     # Only the chapters and the appendix are pages, whatever else lies in the checkout.
     include_patterns: ["chapters/**"]
     language: en
     html_static_path: [tools/site/static]
-    html_css_files: [book.css, cells.css, extras.css, screens.css, print.css]
+    html_css_files: [book.css, cells.css, extras.css, icons.css, screens.css, print.css]
     html_js_files:
       - [enlarge.js, {defer: defer}]
+      - [place.js, {defer: defer}]
       - [print.js, {defer: defer}]
       - [sideways.js, {defer: defer}]
       - [theme-fixes.js, {defer: defer}]

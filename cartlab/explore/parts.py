@@ -137,5 +137,8 @@ def _wipe(ax: Axes) -> None:
 def png(picture: Image.Image) -> bytes:
     """Return `picture` as a PNG of 256 colours, which is a third of the size and looks the same."""
     file = io.BytesIO()
-    picture.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE).save(file, format="png")
+    small = picture.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
+    # White is averaged with the palest greys, and would show as a box on a white page.
+    small.putpalette([255 if level > 250 else level for level in small.getpalette() or []])
+    small.save(file, format="png")
     return file.getvalue()

@@ -23,6 +23,11 @@ def code_cells(name):
     return [cell for cell in cells if cell.cell_type == "code"]
 
 
+def tagged(name, tag):
+    """Return how many code cells of a chapter have this tag."""
+    return sum(tag in cell.metadata.get("tags", []) for cell in code_cells(name))
+
+
 def open_page(page, address, name):
     """Open a page of the site at this address, and wait for its maths."""
     page.goto(f"{address}/{name}.html")

@@ -1,6 +1,7 @@
 """Ways to look at an open page for faults."""
 
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 
 # Each returns a description of whatever is wrong.
 ON_SCREEN = {
@@ -35,7 +36,8 @@ ON_PAPER = {
             || (part.localName === "pre" && part.scrollWidth > part.clientWidth + 1)))
         .map(part => part.parentElement.textContent.slice(0, 80) || part.alt)""",
     "folded answer": """[...document.querySelectorAll(
-        ":is(.tag_quiz, .tag_solution) details:not([open])")].map(fold => fold.textContent)""",
+        ":is(.tag_quiz, .tag_solution) details:not([open]), .book-extra:not([open])")]
+        .map(fold => fold.textContent)""",
     "pale text": """[...document.querySelectorAll("article :is(p, h2, li)")].filter(part =>
         part.checkVisibility() && getComputedStyle(part).color.match(/\\d+/g)[1] > 120
         ).map(part => part.textContent.slice(0, 60))""",
@@ -49,10 +51,12 @@ OUT_OF_VIEW = """async explorer => {
     const header = document.querySelector(".bd-header-article").offsetHeight;
     scrollBy({top: explorer.getBoundingClientRect().top - header, behavior: "instant"});
     const outside = new Set();
-    for (const slider of explorer.querySelectorAll("input")) {
-        for (let stop = 0; stop <= slider.max; stop++) {
-            slider.value = stop;
-            slider.dispatchEvent(new Event("input", {bubbles: true}));
+    for (const control of explorer.querySelectorAll("input")) {
+        for (let stop = 0; stop <= Number(control.max); stop++) {
+            if (control.type === "radio") control.checked = true; else control.value = stop;
+            control.dispatchEvent(new Event("input", {bubbles: true}));
+            while (explorer.querySelector("[aria-busy=true]"))
+                await new Promise(requestAnimationFrame);
             await Promise.all([...explorer.querySelectorAll("img")].map(image => image.decode()));
             for (const part of explorer.querySelectorAll("input, output, img, dd")) {
                 const {top, bottom, left, right, height} = part.getBoundingClientRect();
@@ -69,6 +73,11 @@ UNMARKED = """() => [...document.querySelectorAll("article *")].filter(box =>
     box.scrollWidth > box.clientWidth + 1 && /auto|scroll/.test(getComputedStyle(box).overflowX)
     && !getComputedStyle(box, "::after").content.includes("Scroll sideways")
 ).map(box => box.textContent.slice(0, 60))"""
+# Lines of code that are wider than their box. Only an output that is a table of text may be.
+WIDE_CODE = """[...document.querySelectorAll("article pre")].filter(box =>
+    box.scrollWidth > box.clientWidth + 1
+    && !(box.closest(".output, .highlight-text") && /\\S {2,}\\S/.test(box.textContent))
+).map(box => box.textContent.slice(0, 60))"""
 NEXT_FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
@@ -76,8 +85,17 @@ def unfold(page):
     page.evaluate("document.querySelectorAll('article details').forEach(d => (d.open = true))")
 
 
+def load_pictures(page):
+    """Load the pictures that wait for the reader to come near."""
+    page.evaluate(
+        """Promise.allSettled([...document.images].map(image =>
+            Object.assign(image, {loading: "eager"}).decode()))"""
+    )
+
+
 def problems(page):
     unfold(page)
+    load_pictures(page)
     return {name: found for name, check in ON_SCREEN.items() if (found := page.evaluate(check))}
 
 
@@ -99,6 +117,7 @@ def serious(page, contrast=True):
 
 def pictures(explorer):
     """Return the explorer's pictures, once the browser has shown that it can draw them."""
+    expect(explorer.locator("[aria-busy=true]")).to_have_count(0)
     return explorer.locator("img").evaluate_all(
         "images => Promise.all(images.map(image => image.decode().then(() => image.src)))"
     )
@@ -109,3 +128,10 @@ def sweep(slider):
     for key in ["Home", *["ArrowRight"] * int(slider.get_attribute("max"))]:
         slider.press(key)
         yield slider.locator("+ output").inner_text()
+
+
+def choose_each(buttons):
+    """Go through a group of buttons with the keyboard, yielding the caption of each."""
+    for _ in range(buttons.get_by_role("radio").count()):
+        buttons.locator(":checked").press("ArrowRight")
+        yield buttons.locator("label:has(:checked)").inner_text()

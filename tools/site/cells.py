@@ -7,6 +7,7 @@ from nbformat.v4 import new_markdown_cell
 
 from cartlab.course.edition import END_OF_FOLD, with_folded_code
 from cartlab.course.outline import OFFER
+from tools.site.outputs import Files, light_html
 
 STYLED_TAGS = ("caption", "quiz", "exercise", "solution")
 
@@ -35,9 +36,21 @@ def describe_trees(cell: NotebookNode) -> None:
         image["alt"] = " ".join([image["alt"], *trees])
 
 
+def alt_text(cell: NotebookNode) -> str:
+    return cell.metadata.get("mystnb", {}).get("image", {}).get("alt", "")
+
+
+def lighten(cells: list[NotebookNode], files: Files) -> None:
+    """Move the pictures of the cells' outputs into files."""
+    for cell in cells:
+        for output in cell.get("outputs", []):
+            if markup := light_html(output, alt_text(cell), files):
+                output.data = {"text/html": markup}
+
+
 def caption_from_alt(cell: NotebookNode) -> list[NotebookNode]:
     """Return a caption for a solution's figure, which has no cell for one, or else nothing."""
-    alt = cell.metadata.get("mystnb", {}).get("image", {}).get("alt", "")
+    alt = alt_text(cell)
     sentence = alt.partition(" Decision tree: ")[0]
     caption = new_markdown_cell(f"*{sentence}*", metadata={"tags": ["caption"]})
     return [new_markdown_cell(styled(caption))] if alt else []

@@ -7,11 +7,13 @@ import shutil
 from pathlib import Path
 
 import nbformat
+from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 
-from tools.site.cells import prepare_cells
+from tools.site.cells import lighten, prepare_cells
 from tools.site.homework import add_how_to_begin, is_homework
+from tools.site.outputs import Files
 from tools.site.runs import run_missing, stored_run
 
 
@@ -28,7 +30,17 @@ def prepare(app: Sphinx, docname: str, text: list[str]) -> None:
     if is_homework(source):
         add_how_to_begin(notebook, source.name)
     notebook.cells = prepare_cells(notebook.cells)
+    lighten(
+        notebook.cells, Files(Path(app.outdir, "_images"), "../" * docname.count("/") + "_images")
+    )
     text[0] = nbformat.writes(notebook)
+
+
+def unwrap_figures(app: Sphinx, doctree: nodes.document) -> None:
+    """Keep a figure out of the div that an HTML output gets, so that figures can share a row."""
+    for output in doctree.findall(nodes.raw):
+        if output.astext().startswith("<img "):
+            output["classes"] = []
 
 
 def every_page(app: Sphinx, env: BuildEnvironment, *changes: set[str]) -> set[str]:
@@ -50,4 +62,5 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("env-before-read-docs", run_all)
     app.connect("env-before-read-docs", clear_site)
     app.connect("source-read", prepare)
+    app.connect("doctree-read", unwrap_figures)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -7,10 +7,11 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import looks
-from tests.support.book import CHAPTERS, DESKTOP, LAPTOP, PAGES, PHONE, code_cells, open_page
+from tests.support.book import CHAPTERS, DESKTOP, LAPTOP, PAGES, PHONE, open_page, tagged
 
 PAPER = {"width": 688, "height": 1000}  # A4 inside print.css's margins. Letter is wider.
-FRAME_BUDGET = 2_000_000  # bytes to a page
+SMALL_PHONE = {"width": 360, "height": 640}
+FRAME_BUDGET = 2_000_000  # bytes to a page, loaded at first use
 FOLDS = "[...document.querySelectorAll('article details')]"
 
 
@@ -43,15 +44,15 @@ class AnyPage:
         assert page.locator("article h1").count() == 1
         assert looks.problems(page) == {}
 
-    def test_what_scrolls_sideways_says_so(self, name, page):
-        page.set_viewport_size(PHONE)
+    @pytest.mark.parametrize("screen", [SMALL_PHONE, LAPTOP], ids=["phone", "laptop"])
+    def test_no_code_scrolls_sideways_and_what_does_says_so(self, screen, page):
+        page.set_viewport_size(screen)
         looks.unfold(page)
         page.evaluate(looks.NEXT_FRAMES)
         for _ in range(4):  # A mark that flickers is right in only some frames.
             page.evaluate(looks.NEXT_FRAMES)
             assert page.evaluate(looks.UNMARKED) == []
-        if name in CHAPTERS:  # Each has wide code, so finding nothing would be a fault of the test.
-            assert page.locator("[data-more]").count() > 0
+        assert page.evaluate(looks.WIDE_CODE) == []
 
 
 @pytest.mark.parametrize("name", [page for page in PAGES if page not in CHAPTERS], scope="class")
@@ -69,24 +70,31 @@ class TestChapter(AnyPage):
         assert page.locator(".cell_output > img[role=button]").count() > 0
         assert page.locator(".cell_output img:not([role=button])").count() == 0
 
-    def test_every_slider_changes_the_picture_from_the_keyboard(self, name, page):
+    def test_every_control_changes_the_picture_from_the_keyboard(self, name, page, site):
         page.set_viewport_size(DESKTOP)
+        looks.unfold(page)
+        looks.load_pictures(page)
         explorers = page.locator(".cartlab-explorer").all()
-        tags = [tag for cell in code_cells(name) for tag in cell.metadata.get("tags", [])]
-        assert len(explorers) == tags.count("explorer") > 0
+        assert len(explorers) == tagged(name, "explorer")
+        assert page.locator(".cartlab-workbench").count() >= tagged(name, "workbench")
+        assert explorers or tagged(name, "workbench")
         for explorer in explorers:
-            sliders = explorer.get_by_role("slider").all()
-            assert sliders
-            for slider in sliders:
-                assert slider.locator("xpath=parent::label/span").inner_text()
-                start = slider.input_value()
-                shown = [(text, tuple(looks.pictures(explorer))) for text in looks.sweep(slider)]
+            controls = explorer.locator(".cartlab-controls > *").all()
+            assert controls
+            for control in controls:
+                assert control.locator("> span").inner_text()
+                slider = control.get_by_role("slider")
+                stops = looks.sweep(slider) if slider.count() else looks.choose_each(control)
+                shown = [(text, tuple(looks.pictures(explorer))) for text in stops]
                 assert len({caption for caption, _ in shown}) == len(shown)
                 assert len({picture for _, picture in shown}) > 1
-                slider.fill(start)
-        assert sum(each.evaluate("e => e.outerHTML.length") for each in explorers) <= FRAME_BUDGET
+                explorer.locator("form").evaluate("form => form.reset()")
+        files = [each.locator("[data-src]").get_attribute("data-src") for each in explorers]
+        assert sum((site / "chapters" / file).stat().st_size for file in files) <= FRAME_BUDGET
 
     def test_an_explorer_is_in_view_whole(self, page):
+        looks.unfold(page)
+        looks.load_pictures(page)
         for screen in (PHONE, LAPTOP):
             page.set_viewport_size(screen)
             for explorer in page.locator(".cartlab-explorer").all():

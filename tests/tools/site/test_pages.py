@@ -90,7 +90,7 @@ def test_answers_and_solutions_start_folded_and_open_with_a_click(page, visit):
     visit(CHAPTERS[0])
     assert page.locator("article details[open]").count() == 0
     for kind in (".tag_quiz", ".tag_solution"):
-        fold = page.locator(f"{kind} details").first
+        fold = page.locator(f"{kind} details:not(.book-extra *)").first
         inside = fold.locator("> :not(summary)").first
         expect(inside).to_be_hidden()
         fold.locator("summary").click()

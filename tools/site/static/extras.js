@@ -9,11 +9,11 @@
 
   /** @param {string} hash */
   function reveal(hash) {
-    const target = document.getElementById(decodeURIComponent(hash.slice(1)));
+    const target = document.getElementById(hash.slice(1));
     const extra = extras.find((each) => each.parentElement?.contains(target));
-    if (!extra) return;
+    if (!extra || extra.open) return;
     extra.open = true;
-    target?.scrollIntoView({ behavior: "instant" });
+    target?.scrollIntoView();
   }
 
   const areAllOpen = () => extras.every((extra) => extra.open);
@@ -29,15 +29,17 @@
     extra.previousElementSibling?.addEventListener("click", ({ target }) => {
       if (!(target instanceof HTMLAnchorElement)) extra.open = !extra.open;
     });
-    const entry = `.bd-toc-nav a[href="#${extra.parentElement?.id}"]`;
+    const entry = `.page-toc a[href="#${extra.parentElement?.id}"]`;
     document.querySelector(entry)?.classList.add("book-extra-entry");
   }
 
-  window.addEventListener("hashchange", () => reveal(location.hash));
+  // After Back, place.js opens what was open.
+  const arrive = () => history.state?.place || reveal(location.hash);
+  window.addEventListener("hashchange", arrive);
   // A link to the address that the page already has changes no hash.
   document.addEventListener("click", ({ target }) => {
     const link = target instanceof Element ? target.closest("a") : null;
     if (link?.href === location.href) reveal(link.hash);
   });
-  reveal(location.hash);
+  arrive();
 })();

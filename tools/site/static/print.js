@@ -1,4 +1,4 @@
-// A page prints in the light colours and with its answers unfolded. Afterwards it is as it was.
+// A page prints in the light colours and with its answers and extras open. Then it is as it was.
 
 (() => {
   /** @type {(() => void) | undefined} */
@@ -13,6 +13,7 @@
       ".bd-article details:not([open], .tag_hide-input *, .cartlab-drills *)",
     );
     dataset.theme = "light";
+    for (const picture of document.images) picture.loading = "eager";
     for (const fold of folds) fold.toggleAttribute("open", true);
     restore = () => {
       dataset.theme = theme;
