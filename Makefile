@@ -11,11 +11,20 @@ NBVAL := --nbval --nbval-current-env
 # uv does not byte-compile what it installs, so Python must keep what it compiles on first use.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: book check test lint javascript lab notebooks homework quizzes
+.PHONY: book serve check test lint javascript lab notebooks homework quizzes
 
-book: .venv/book.installed
+# The lab's page takes Python and its editor from npm. Without npm, it offers its notebook.
+book: .venv/book.installed $(if $(shell command -v npm),node_modules/.package-lock.json)
 	$(BIN)/jupyter-book build . -W -n --keep-going
-	@echo "Open $(CURDIR)/_build/html/index.html"
+	@echo "Open $(CURDIR)/_build/html/index.html, or run: make serve"
+
+# Only this computer can reach the address. For another port: make serve PORT=8080
+PORT ?= 8000
+serve: | _build/html/index.html
+	$(PYTHON) -m http.server $(PORT) --bind 127.0.0.1 --directory _build/html
+
+_build/html/index.html:
+	$(MAKE) book
 
 # The tests run one to a core, so each gets one thread for its linear algebra.
 check test: export OMP_NUM_THREADS = 1
@@ -36,7 +45,7 @@ lint: .venv/dev.installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# Only this target needs Node. Under CI, a check that cannot run is a failure.
+# This target needs Node. Under CI, a check that cannot run is a failure.
 ifeq ($(shell command -v npm),)
 javascript:
 	@echo "The JavaScript is not checked: that needs Node, and npm is not on the PATH."

@@ -23,6 +23,7 @@ sphinx:
     tools.site.cover: .
     tools.site.downloads: .
     tools.site.extras: .
+    tools.site.lab: .
     tools.site.notebooks: .
     tools.site.search: .
     tools.site.source: .
@@ -48,6 +49,7 @@ sphinx:
       - tools.site.cover
       - tools.site.downloads
       - tools.site.extras
+      - tools.site.lab
       - tools.site.notebooks
       - tools.site.search
       - tools.site.source

@@ -13,6 +13,7 @@ parts:
       - file: chapters/06-classification-trees
       - file: chapters/07-regression-trees
       - file: chapters/08-pruning
+      - file: chapters/build-your-own-cart
       - file: chapters/09-categories-gaps-costs
   - caption: III. Beyond one tree
     chapters:

@@ -10,7 +10,7 @@ ROOT = Path(__file__).parents[1]
 # From the top down. A part may import itself, and the parts after it.
 LAYERS = {
     "cartlab": """
-        course __init__ explore plot forest trees cart tree_inputs logistic svm two_class
+        course lab __init__ explore plot forest trees cart tree_inputs logistic svm two_class
         scaling importance cross_validation metrics sampling estimator datasets draws impurity
         midpoints columns
     """,

@@ -72,7 +72,7 @@ def refresh(path: Path) -> None:
 
 
 if __name__ == "__main__":
-    book = sorted([*CHAPTERS.glob("[0-9]*.ipynb"), *CHAPTERS.glob("appendix/*.ipynb")])
+    book = sorted([*CHAPTERS.glob("*.ipynb"), *CHAPTERS.glob("appendix/*.ipynb")])
     for path in [Path(name) for name in sys.argv[1:]] or book:
         print(path.name, flush=True)
         refresh(path)

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from cartlab.course.directives import expand
+from cartlab.lab.edition import unsolved
 
 Cell = dict[str, Any]
 
@@ -49,7 +50,7 @@ def student_edition(path: Path, book: Path) -> bytes:
     if not is_page(path, book):
         return path.read_bytes()
     notebook = as_notebook(path)
-    cells = notebook["cells"] = for_practice(notebook["cells"])
+    cells = notebook["cells"] = for_practice(unsolved(notebook["cells"]))
     if copy_name(path, book).name == FIRST_PAGE:
         cells.insert(0, text_cell("start-here", INSTRUCTIONS.read_text(encoding="utf-8")))
     for cell in cells:

@@ -18,6 +18,7 @@ from cartlab.course.edition import FIRST_PAGE
 from cartlab.explore.explorer import LIVE_NOTE
 from cartlab.explore.workbench import STILL_NOTE
 from tests.support.book import ROOT
+from tests.support.lab import SOLUTIONS
 
 EXPLORER = """import cartlab as cl
 labels = ["$5 to $9", "<b>x</b>", "$5 to $9", "<b>x</b>"]
@@ -300,3 +301,15 @@ def test_a_chapter_is_run_saved_reopened_and_edited(lab, page, capsys):
     edited = path.read_bytes()
     copy_course(folder)
     assert f"Skipped {path.name}" in capsys.readouterr().out and path.read_bytes() == edited
+
+
+def test_the_lab_draws_the_readers_tree_and_gives_the_program(lab, page):
+    # One cell holds the program here, so only the notebook may run its last line.
+    last = "__import__('cartlab.lab').lab.compare() if 'get_ipython' in globals() else None"
+    run(lab, page, "own-cart", "\n".join([*SOLUTIONS, last]))
+    output = page.locator(".jp-OutputArea")
+    expect(output).to_contain_text("the same as cartlab's")
+    expect(output.locator(".wb-leaf")).to_have_count(10)
+    with page.expect_download() as download:
+        output.get_by_role("button", name="Download my program").click()
+    assert SOLUTIONS[-1] in download.value.path().read_text(encoding="utf-8")
