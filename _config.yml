@@ -1,9 +1,10 @@
+# The site, the lectures and the exam papers all take the title from here.
 title: Classifiers and CART
 logo: tools/site/static/logo.svg
 
 # The book sits at the root of the repository, and Sphinx would otherwise walk through all of it.
 # "homework" holds the solutions. The student copies are in chapters/homework.
-exclude_patterns: [".*", "**/.*", node_modules, homework]
+exclude_patterns: [".*", "**/.*", node_modules, homework, chapters/lectures]
 
 execute:
   # tools/site/runs.py runs the notebooks instead, several at a time.
@@ -24,10 +25,12 @@ sphinx:
     tools.site.downloads: .
     tools.site.extras: .
     tools.site.lab: .
+    tools.site.lectures: .
     tools.site.notebooks: .
     tools.site.search: .
     tools.site.source: .
     tools.site.weight: .
+    tools.site.title: .
     tools.site.wrapping: .
     practice.page.extension: .
   recursive_update: true
@@ -50,10 +53,12 @@ sphinx:
       - tools.site.downloads
       - tools.site.extras
       - tools.site.lab
+      - tools.site.lectures
       - tools.site.notebooks
       - tools.site.search
       - tools.site.source
       - tools.site.weight
+      - tools.site.title
       - tools.site.wrapping
       - practice.page.extension
     # Only the chapters and the appendix are pages, whatever else lies in the checkout.
@@ -76,7 +81,6 @@ sphinx:
       default_mode: auto
     html_theme_options:
       logo:
-        text: Classifiers and CART
         alt_text: A small decision tree
       # Without this the theme has two search boxes, and its phone menu does not open.
       navbar_persistent: []

@@ -15,7 +15,7 @@ from tests.support.book import ROOT
 
 BOOK = ROOT / "chapters"
 CHAPTERS = sorted(BOOK.glob("[0-9]*.ipynb"))
-PAGES = sorted([*BOOK.rglob("*.ipynb"), *BOOK.rglob("*.md")])
+PAGES = sorted([*BOOK.rglob("*.ipynb"), *BOOK.glob("*.md"), *BOOK.glob("appendix/*.md")])
 COLUMNS = 88  # characters of code that fit between the sidebars of a laptop
 MOST_WORDS = 3000
 

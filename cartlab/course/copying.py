@@ -44,6 +44,8 @@ def course_files(book: Path, folder: Path) -> Iterator[tuple[str, bytes]]:
         name = path.relative_to(book)
         if not path.is_file() or any(part.startswith((".", "__")) for part in name.parts):
             continue
+        if name.parts[0] == "lectures":
+            continue
         if is_leaked(path, book):
             print(f"Left out {name.as_posix()}: it is not meant for students.")
             continue
