@@ -26,11 +26,12 @@ def hand(request, page):
 
 @pytest.fixture
 def chapter(site, page, hand, faults):
-    """Return a function that opens a chapter over file://, and scrolls to its workbench."""
-    bench = page.locator(".cartlab-workbench")
+    """Return a function that opens a chapter over file://, and scrolls to its last workbench."""
+    bench = page.locator(".cartlab-workbench").last
 
     def chapter(number):
         open_page(page, site.as_uri(), CHAPTERS[number - 1])
+        page.get_by_role("button", name="Open all extras").click()
         page.wait_for_selector(".wb-still", state="detached")
         top = f"e.getBoundingClientRect().top - {HEADER}"
         bench.evaluate(f"e => scrollBy({{ top: {top}, behavior: 'instant' }})")
@@ -84,7 +85,7 @@ def cut(hand, bench, feature, spot):
 def test_three_cuts_where_error_needs_twelve(chapter, hand):
     bench, ends = chapter(5), [(0, 3), (1, 9)]
     cut(hand, bench, "links", place(bench, 2.5, 5, ends))
-    assert text(bench, ".wb-sum b") == "0.167"
+    assert text(bench, ".wb-note").endswith("gains 0.167.")
     bench.get_by_label("Criterion").select_option("error")
     hand.drag(place(bench, 1, 5, ends))
     press(hand, bench, "CART's best")
@@ -97,14 +98,14 @@ def test_three_cuts_where_error_needs_twelve(chapter, hand):
 
 
 def test_three_cuts_beat_cart_on_xor_and_one_point_changes_the_root(chapter, hand):
-    bench, ends = chapter(6), [(-1, 0.93), (-0.9, 0.95)]
+    bench, ends = chapter(6), [(-1, 1), (-0.97, 0.98)]
     for feature, x1 in [("x1", 0), ("x2", -0.5), ("x2", 0.5)]:
         cut(hand, bench, feature, place(bench, x1, 0, ends))
     assert text(bench, ".wb-score") == "3 cuts: 0 errors. CART: 7 errors. You win."
     press(hand, bench, "Clear cuts", "Grow all", "Remove a point")
-    assert text(bench, ".wb-pane title").startswith("x2")
-    hand.drag(place(bench, 0.41, -0.9, ends))
     assert text(bench, ".wb-pane title").startswith("x1")
+    hand.drag(place(bench, 0.46, -0.97, ends))
+    assert text(bench, ".wb-pane title").startswith("x2")
 
 
 def test_two_cuts_beat_cart_on_a_line_and_an_outlier_gets_a_leaf(chapter, hand):
