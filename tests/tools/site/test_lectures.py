@@ -67,7 +67,9 @@ def test_a_question_has_its_answer_on_the_next_slide(name):
             assert answer.kind == "plain" and answer.can_drop == question.can_drop, answer.headline
         if question.kind == "vote":
             options = "ABCDE"[: len(re.findall(r"^\d\. ", question.steps[0], re.MULTILINE))]
-            assert len(options) >= 3 and re.match(f"[{options}]: ", answer.headline), answer.headline
+            assert len(options) >= 3 and re.match(f"[{options}]: ", answer.headline), (
+                answer.headline
+            )
 
 
 @pytest.fixture
@@ -132,7 +134,7 @@ def test_a_chapter_links_to_its_deck_and_readers_meet_it_nowhere_else(site, tmp_
 
 def test_a_name_that_does_not_exist_stops_the_build(tmp_path):
     cell = new_code_cell("print('<b>')", id="shown", outputs=[new_output("stream", text="<b>")])
-    rest = FOLDER / "08.md", new_notebook(cells=[cell]), Files(tmp_path, "")
+    rest = FOLDER / "08.md", {"08": new_notebook(cells=[cell])}, Files(tmp_path, "")
     assert picture_html(Picture("", "#shown"), *rest) == "<pre>&lt;b&gt;</pre>"
     with pytest.raises(DeckError, match=r"08\.md shows #gone.* It has #shown"):
         picture_html(Picture("", "#gone"), *rest)

@@ -59,16 +59,20 @@ def write_decks(app: Sphinx, error: Exception | None) -> None:
     for name in ("deck.css", "deck.js"):
         shutil.copyfile(HERE / name, folder / name)
     template = jinja2.Template((HERE / "deck.html").read_text(encoding="utf-8"), autoescape=True)
+    root = Path(app.srcdir)
+    runs = {
+        source.name[:2]: nbformat.read(stored_run(root, source), as_version=4)
+        for source in root.glob("chapters/[0-9]*.ipynb")
+    }
     for page in sorted(app.env.found_docs):
         if deck := deck_of(app, page):
-            run = nbformat.read(stored_run(Path(app.srcdir), Path(app.env.doc2path(page))), 4)
             text = template.render(
                 course=app.config.html_title,
                 chapter=Path(page).name,
                 mathjax=app.config.mathjax_path,
                 slides=read_deck(deck),
                 markdown=MARKDOWN,
-                picture_html=partial(picture_html, deck=deck, chapter=run, files=files),
+                picture_html=partial(picture_html, deck=deck, chapters=runs, files=files),
             )
             (folder / f"{deck.stem}.html").write_text(text, encoding="utf-8")
 

@@ -18,7 +18,7 @@ class DeckError(SphinxError):
 
 @dataclass(frozen=True)
 class Picture:
-    """A cell of the chapter, as "#its-id", or a file beside the deck."""
+    """A cell of the chapter, as "#id", or of another, as "04#id"; or a file beside the deck."""
 
     label: str
     source: str

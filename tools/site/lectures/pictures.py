@@ -1,9 +1,11 @@
 """What a slide shows of its chapter. It comes from the chapter's stored run, so nothing is run."""
 
 import html
+from collections.abc import Mapping
 from pathlib import Path
 
 from nbformat import NotebookNode
+from nbformat.v4 import new_notebook
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
@@ -12,22 +14,27 @@ from tools.site.lectures.deck import DeckError, Picture
 from tools.site.outputs import Files, light_html
 
 
-def picture_html(picture: Picture, deck: Path, chapter: NotebookNode, files: Files) -> str:
-    if not picture.source.startswith("#"):
+def picture_html(
+    picture: Picture, deck: Path, chapters: Mapping[str, NotebookNode], files: Files
+) -> str:
+    """Return a picture as HTML. `chapters` has each chapter's run under its number, as "08"."""
+    number, is_cell, name = picture.source.partition("#")
+    if not is_cell:
         file = deck.parent / picture.source
         if not file.is_file():
             raise DeckError(f"{deck.name} shows {picture.source}, which is not in its folder.")
         address = files.add(file.read_bytes(), file.suffix)
         return f'<img src="{address}" alt="{html.escape(picture.label)}">'
-    cells = {f"#{cell.id}": cell for cell in chapter.cells if cell.cell_type == "code"}
-    cell = cells.get(picture.source)
+    chapter = chapters.get((number or deck.stem).zfill(2), new_notebook())
+    cells = {cell.id: cell for cell in chapter.cells if cell.cell_type == "code"}
+    cell = cells.get(name)
     if cell is not None and picture.label == "code":
         return highlight(cell.source, PythonLexer(), HtmlFormatter(noclasses=True))
     if cell is None or not cell.outputs:
-        names = ", ".join(name for name, each in cells.items() if each.outputs)
+        names = ", ".join(f"#{each.id}" for each in cells.values() if each.outputs) or "none"
         raise DeckError(
-            f"{deck.name} shows {picture.source}, but its chapter has no such cell with an output. "
-            f"It has {names}."
+            f"{deck.name} shows {picture.source}, but that chapter has no such cell with an "
+            f"output. It has {names}."
         )
     return outputs_html(cell, files)
 
