@@ -196,6 +196,18 @@ def test_keys_in_a_workbench_leave_the_cells_alone_and_ctrl_s_saves(lab, page):
     assert [(cell.source, cell.get("execution_count")) for cell in cells] == [(WORKBENCHES, 1)]
 
 
+def test_a_solutions_figure_is_drawn_inside_its_fold(lab, page):
+    folder, _ = lab
+    copies = [nbformat.read(path, as_version=4) for path in sorted(folder.glob("0*.ipynb"))]
+    cell = next(c for copy in copies for c in copy.cells if "<img alt=" in c.source)
+    notebook = nbformat.v4.new_notebook(cells=[cell], metadata=copies[0].metadata)
+    nbformat.write(notebook, folder / "solution.ipynb")
+    visit(lab, page, "solution.ipynb")
+    page.locator(".jp-Notebook summary").click()
+    figure = page.locator(".jp-Notebook details img").first
+    assert figure.evaluate("e => e.decode().then(() => e.naturalWidth)") > 300
+
+
 def test_labels_stay_text_in_results(lab, page):
     run(lab, page, "tables", TABLES)
     # Unprotected, the same label is typeset. Once it has been, MathJax has had its turn.
@@ -247,13 +259,13 @@ def test_no_markup_is_shown_as_text(lab, page):
 
 def test_a_chapter_is_run_saved_reopened_and_edited(lab, page, capsys):
     folder, about = lab
-    path = folder / "01-confusion-matrix.ipynb"
+    path = folder / "06-classification-trees.ipynb"
     cells = nbformat.read(ROOT / "chapters" / path.name, as_version=4).cells
     code = [cell for cell in cells if "hide-cell" in cell.metadata.get("tags", [])]
     printed = [out.text.strip() for cell in code for out in cell.outputs if "text" in out]
     secrets = [*printed, *(max(cell.source.splitlines(), key=len) for cell in code)]
-    explorer = page.locator(".jp-CodeCell", has_text="cl.explore.threshold(")
-    workbench = page.locator(".jp-CodeCell", has_text="cl.explore.counts(")
+    explorer = page.locator(".jp-CodeCell").first
+    workbench = page.locator(".jp-CodeCell", has=page.locator(".cartlab-workbench")).first
     folds = page.locator(".jp-Notebook summary")
 
     def seen():
@@ -271,7 +283,7 @@ def test_a_chapter_is_run_saved_reopened_and_edited(lab, page, capsys):
         assert explorer.get_by_role("slider").count() == 0
         workbench.scroll_into_view_if_needed()
         # It is a picture at first, and live once Jupyter trusts the notebook.
-        expect(workbench.locator(".jp-OutputArea :is(img, input)").first).to_be_visible()
+        expect(workbench.locator(".jp-OutputArea :is(img, button)").first).to_be_visible()
         assert seen() == []
 
     opened()
