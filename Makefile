@@ -68,11 +68,13 @@ notebooks: .venv/notebooks.installed
 homework: .venv/teach.installed
 	$(BIN)/cartlab release
 
-# For example: make quizzes SEED=2718 CHAPTERS=1-4,8 VERSIONS=4 QUESTIONS=10
+# For example: make quizzes CHAPTERS=1-2,5-8 MINUTES=50. docs/exams.md has all the settings.
 quizzes: .venv/quizzes.installed
 	$(BIN)/python -m practice.quizzes $(if $(SEED),--seed "$(SEED)") \
 		$(if $(CHAPTERS),--chapters "$(CHAPTERS)") $(if $(VERSIONS),--versions "$(VERSIONS)") \
-		$(if $(QUESTIONS),--questions "$(QUESTIONS)")
+		$(if $(QUESTIONS),--questions "$(QUESTIONS)") $(if $(MINUTES),--minutes "$(MINUTES)") \
+		$(if $(KINDS),--kinds "$(KINDS)") $(if $(AFTER),--after "$(AFTER)") \
+		$(if $(DATE),--date "$(DATE)") $(if $(EXTRAS),--extras) $(if $(LIST),--list)
 
 # .venv/EXTRA.installed records that the project is installed with that extra of pyproject.toml.
 # The extra dev holds all the others. uv is several times as fast as pip, but does not read pip's

@@ -2,13 +2,15 @@
 
 import importlib
 import pkgutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from random import Random
 
 from cartlab.course.outline import Section, sections
+from practice.bank.problem import Problem
 from practice.bank.question import Question
 
 BOOK = Path(__file__).parents[2]
@@ -18,7 +20,7 @@ N_VARIANTS = 24
 MOST_DRAWS = 200  # for each variant that is wanted
 
 # A maker returns None for numbers that would be ambiguous, as through a tie, and is called again.
-Maker = Callable[[Random], Question | None]
+Maker = Callable[[Random], Question | Problem | None]
 
 
 @cache
@@ -56,23 +58,23 @@ class Drill:
             )
         return sections(notebook)[self.anchor]
 
-    def variants(
-        self, seed: int, count: int = N_VARIANTS, besides: Sequence[Question] = ()
-    ) -> list[Question]:
-        """Return different questions of this kind. The same seed gives the same ones."""
-        rng, found = Random(f"{self.name} {seed}"), {}
-        taken = {question.shown for question in besides}
-        for _ in range(MOST_DRAWS * count):
-            question = self.make(rng)
-            if question is not None and question.is_clear and question.shown not in taken:
-                found[question.shown] = question
-            if len(found) == count:
-                return list(found.values())
-        raise ValueError(f"The drill {self.name} has only {len(found)} variants, not {count}.")
+    def draws(self, seed: int, attempts: int, besides: Sequence[Problem] = ()) -> Iterator[Problem]:
+        """Yield different variants of this kind. The same seed gives the same ones."""
+        rng, taken = Random(f"{self.name} {seed}"), {problem.shown for problem in besides}
+        for _ in range(attempts):
+            made = self.make(rng)
+            problem = Problem("", [made]) if isinstance(made, Question) else made
+            if problem and problem.is_clear and problem.shown not in taken:
+                taken.add(problem.shown)
+                yield problem
 
-    def unseen_variants(self, seed: int, count: int) -> list[Question]:
-        """Return variants that are not on the website, where anyone can read their solutions."""
-        return self.variants(seed, count, besides=self.variants(SITE_SEED))
+    def variants(
+        self, seed: int, count: int = N_VARIANTS, besides: Sequence[Problem] = ()
+    ) -> list[Problem]:
+        found = list(islice(self.draws(seed, MOST_DRAWS * count, besides), count))
+        if len(found) < count:
+            raise ValueError(f"The drill {self.name} has only {len(found)} variants, not {count}.")
+        return found
 
 
 def drill(
@@ -97,6 +99,12 @@ def drill(
         main,
         reasoning,
     )
+
+
+@cache
+def on_site(drill: Drill) -> list[Problem]:
+    """Return the variants on the website, where anyone can read their solutions."""
+    return drill.variants(SITE_SEED)
 
 
 def all_drills() -> list[Drill]:

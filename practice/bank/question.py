@@ -1,6 +1,7 @@
 """One question: its text, its answer, its worked solution, and the mistakes that it knows."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -27,6 +28,17 @@ class Figure(NamedTuple):
     alt: str
 
 
+class FollowThrough(NamedTuple):
+    """How an answer follows from the answers to earlier `parts`, so that a slip costs marks once.
+
+    `rule` says it in words, for a marker. `value` gives the answer, or None if there is none.
+    """
+
+    parts: Sequence[int]
+    rule: str
+    value: Callable[..., Value | None]
+
+
 @dataclass(frozen=True)
 class Question:
     """A question with one answer. Its texts are Markdown without TeX, which every platform shows.
@@ -34,36 +46,45 @@ class Question:
     An `int` answer is a count and must be exact. A `Fraction` or a `float` may be rounded. A `str`
     makes a multiple-choice question, whose other choices are the values of the `mistakes`.
     `by_cartlab` finds the answer again from the question's data, with `cartlab` wherever that has
-    the method. Tests call it. If the question asks for the best of several candidates, `losses`
-    holds the loss of each, so that a tie for the lowest can be refused.
+    the method. Tests call it. Only a question about words has none. If the question asks for the
+    best of several candidates, `losses` holds the loss of each, so that a tie can be refused.
 
     On paper, each step of the `method` earns a mark, and the answer earns one more. The answer is
     wanted to `places` decimal places. `magnifies` is how many times larger the error of a rounded
     step can be in the answer: 150 if the step is multiplied by 150.
+
+    A choice that has a `rubric` is printed without its choices. The student writes a sentence or
+    two, and each point of the rubric earns a mark.
     """
 
     text: str
     answer: Value
     solution: str
     mistakes: Sequence[Mistake]
-    by_cartlab: Callable[[], Any]
+    by_cartlab: Callable[[], Any] | None = None
     figure: Figure | None = None
     losses: Sequence[float | Fraction] = ()
     method: Sequence[str] = ()
     places: int = 3
     magnifies: float = 1
+    rubric: Sequence[str] = ()
+    follows: FollowThrough | None = None
 
     @property
-    def shown(self) -> tuple[str, Figure | None]:
-        """What the student sees. Two questions that show the same are the same."""
-        return self.text, self.figure
+    def values(self) -> list[Value]:
+        """The answer, and then the value of each known mistake."""
+        return [self.answer, *(mistake.value for mistake in self.mistakes)]
 
     @property
     def choices(self) -> list[str]:
         """The choices in alphabetical order, which gives no clue. A number has none."""
         if not isinstance(self.answer, str):
             return []
-        return sorted([self.answer, *(str(mistake.value) for mistake in self.mistakes)])
+        # Padding puts "Depth 8" before "Depth 20".
+        return sorted(
+            map(str, self.values),
+            key=lambda choice: re.sub(r"\d+", lambda n: n[0].zfill(4), choice),
+        )
 
     @property
     def instruction(self) -> str:
@@ -77,7 +98,7 @@ class Question:
 
     @property
     def marks(self) -> int:
-        return len(self.method) + 1
+        return len(self.rubric) or len(self.method) + 1
 
     def tolerance(self, value: Value) -> float:
         """Return how far a typed number may be from `value`, and still count as that value."""
@@ -88,12 +109,11 @@ class Question:
     @property
     def is_clear(self) -> bool:
         """Whether one candidate is the best, and no typed answer could be taken for two values."""
-        if self.losses and sorted(self.losses)[1] - min(self.losses) < LEAD:
+        if not self.mistakes or (self.losses and sorted(self.losses)[1] - min(self.losses) < LEAD):
             return False
-        values = [self.answer, *(mistake.value for mistake in self.mistakes)]
         if isinstance(self.answer, str):
-            return len(set(values)) == len(values)
-        numbers = [float(value) for value in values]
+            return len(set(self.values)) == len(self.values)
+        numbers = [float(value) for value in self.values]
         if not all(math.isfinite(x) and (x == 0 or abs(x) >= SMALLEST) for x in numbers):
             return False
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 
+from practice.bank.problem import Problem
 from practice.bank.question import Figure, Question, Value
 
 MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
@@ -30,6 +31,10 @@ def listed(values: Iterable[Value], between: str = ", ") -> str:
     return between.join(map(number, values))
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
 def signed(value: Value) -> str:
     """Return a number as a term of a sum or a product: in brackets if it is negative."""
     return f"({number(value)})" if float(value) < 0 else number(value)
@@ -49,7 +54,7 @@ def data_url(figure: Figure) -> str:
     return "data:image/svg+xml;base64," + base64.b64encode(figure.svg.encode()).decode()
 
 
-def question_html(question: Question, source: str | None = None) -> str:
+def question_html(question: Question | Problem, source: str | None = None) -> str:
     """Return the figure and the text. The figure is embedded, unless `source` gives its address."""
     if question.figure is None:
         return as_html(question.text)

@@ -4,7 +4,8 @@ from typing import Any
 
 from docutils.nodes import make_id
 
-from practice.bank.drills import BOOK, SITE_SEED, WEEKEND, Drill, chapter_file
+from practice.bank.drills import BOOK, WEEKEND, Drill, chapter_file, on_site
+from practice.bank.problem import Problem
 from practice.bank.question import Question, Value
 from practice.bank.writing import as_html, number, question_html
 
@@ -27,10 +28,11 @@ def plain(value: Value) -> float | str:
     return value if isinstance(value, str) else round(float(value), 10)
 
 
-def part_data(question: Question) -> Data:
-    def target(value: Value, says: str) -> Data:
-        return {"value": plain(value), "tolerance": question.tolerance(value), "says": says}
+def target(question: Question, value: Value, says: str = "") -> Data:
+    return {"value": plain(value), "tolerance": question.tolerance(value), "says": says}
 
+
+def part_data(question: Question) -> Data:
     return {
         "text": question_html(question),
         "instruction": question.instruction,
@@ -38,16 +40,24 @@ def part_data(question: Question) -> Data:
         "whole": isinstance(question.answer, int),
         "places": question.places,
         "marks": question.marks,
-        "answer": target(question.answer, number(question.answer)),
-        "mistakes": [target(*mistake) for mistake in question.mistakes],
+        "answer": target(question, question.answer, number(question.answer)),
+        "mistakes": [target(question, *mistake) for mistake in question.mistakes],
         "solution": as_html(question.solution),
     }
 
 
-def variant_data(question: Question) -> Data:
-    return {"story": "", "parts": [part_data(question)]}
+def variant_data(problem: Problem) -> Data:
+    parts = [part_data(question) for question in problem.parts]
+    for data, question in zip(parts, problem.parts, strict=True):
+        if question.follows:
+            cases = [
+                {"earlier": list(map(plain, earlier)), "target": target(question, value)}
+                for earlier, value in problem.followed(question)
+            ]
+            data["follows"] = {"parts": question.follows.parts, "cases": cases}
+    return {"story": question_html(problem), "parts": parts}
 
 
 def chapter_data(drills: list[Drill]) -> Data:
-    variants = {d.name: [variant_data(each) for each in d.variants(SITE_SEED)] for d in drills}
+    variants = {d.name: [variant_data(each) for each in on_site(d)] for d in drills}
     return {"kinds": [kind_data(drill) for drill in drills], "variants": variants}

@@ -1,32 +1,73 @@
 """Several versions of an exam paper, and their key, as pages to print."""
 
-from itertools import groupby, zip_longest
+from dataclasses import dataclass
 from random import Random
 from string import ascii_lowercase, ascii_uppercase
+from typing import NamedTuple
 
 import jinja2
 
 from practice.bank.drills import Drill
+from practice.bank.problem import Problem
 from practice.bank.question import Question, Value
-from practice.bank.writing import as_html, number, question_html
+from practice.bank.writing import as_html, counted, number, question_html
 
-Paper = dict[Drill, Question]
-
-
-def choose_kinds(drills: list[Drill], count: int, seed: int) -> list[Drill]:
-    """Return `count` kinds in the book's order, spread as evenly as possible over the chapters."""
-    rng = Random(seed)
-    chapters = [list(own) for _, own in groupby(drills, key=lambda drill: drill.chapter)]
-    shuffled = [rng.sample(own, len(own)) for own in rng.sample(chapters, len(chapters))]
-    chosen = [drill for turn in zip_longest(*shuffled) for drill in turn if drill][:count]
-    return [drill for drill in drills if drill in chosen]
+SHORT_CHOICE = 20  # letters. Longer choices are sentences, which have no natural order.
 
 
-def as_answer(value: Value, question: Question) -> str:
-    """Return a number, or a choice with its letter."""
-    if isinstance(value, str):
-        return f"({ascii_lowercase[question.choices.index(value)]}) {value}"
-    return number(value)
+@dataclass(frozen=True)
+class Exam:
+    title: str
+    occasion: str
+    date: str
+    minutes: int
+    papers: list[dict[Drill, Problem]]
+    seed: int
+    command: str
+
+
+class Part(NamedTuple):
+    """A question as one version prints it. The paper and the key share its order of choices."""
+
+    letter: str
+    question: Question
+    choices: list[str]
+
+    def written(self, value: Value) -> str:
+        """Return a number, or a choice with its place in the list."""
+        if isinstance(value, str) and self.choices:
+            return f"{value} (box {self.choices.index(value) + 1})"
+        return number(value)
+
+
+class Item(NamedTuple):
+    """A problem on a paper. Its label is B3 in version B, so that loose sheets can be sorted."""
+
+    label: str
+    drill: Drill
+    problem: Problem
+    parts: list[Part]
+
+
+def printed(problem: Problem, rng: Random) -> list[Part]:
+    parts = []
+    for letter, question in zip(ascii_lowercase, problem.parts, strict=False):
+        choices = [] if question.rubric else question.choices
+        if any(len(choice) > SHORT_CHOICE for choice in choices):
+            rng.shuffle(choices)  # so that a neighbour's tick does not help
+        parts.append(Part(f"({letter})" * (len(problem.parts) > 1), question, choices))
+    return parts
+
+
+def versions(exam: Exam) -> dict[str, list[Item]]:
+    rng = Random(exam.seed)
+    return {
+        version: [
+            Item(f"{version}{k}", drill, problem, printed(problem, rng))
+            for k, (drill, problem) in enumerate(paper.items(), 1)
+        ]
+        for version, paper in zip(ascii_uppercase, exam.papers, strict=False)
+    }
 
 
 TEMPLATES = jinja2.Environment(
@@ -36,15 +77,13 @@ TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     keep_trailing_newline=True,
 )
-TEMPLATES.filters |= {"as_answer": as_answer, "as_html": as_html, "question_html": question_html}
+TEMPLATES.filters |= {"as_html": as_html, "counted": counted, "question_html": question_html}
 
 
-def papers_page(papers: list[Paper]) -> str:
-    versions = zip(ascii_uppercase, papers, strict=False)
-    return TEMPLATES.get_template("papers.html").render(versions=versions)
+def papers_page(exam: Exam) -> str:
+    return TEMPLATES.get_template("papers.html").render(exam=exam, versions=versions(exam))
 
 
-def key_page(papers: list[Paper], seed: int) -> str:
-    """Return each version's answers in a short table, and then its worked solutions."""
-    versions = zip(ascii_uppercase, papers, strict=False)
-    return TEMPLATES.get_template("key.html").render(versions=versions, seed=seed)
+def key_page(exam: Exam) -> str:
+    """Return each version's answers in a short table, and then its mark scheme."""
+    return TEMPLATES.get_template("key.html").render(exam=exam, versions=versions(exam))

@@ -8,7 +8,7 @@ from practice.bank.material.matrices import ALL, MEANINGS, STORIES, ask_ratio, d
 from practice.bank.question import Mistake, Question
 
 
-@drill(1, "Fill a matrix from a story", "the-four-outcomes", marks=2, minutes=2, main=True)
+@drill(1, "Fill a matrix from a story", "the-four-outcomes", marks=2, minutes=2)
 def fill_a_matrix(rng: Random) -> Question:
     story, counts, asked = rng.choice(STORIES), draw_counts(rng), rng.choice(["FN", "FP", "TN"])
     tp, fn, fp, tn = counts.values()
@@ -76,7 +76,7 @@ def specificity(rng: Random) -> Question:
 def precision(rng: Random) -> Question:
     mistakes = [
         ("TP", "TP FN", "You divided by the cases that really are positive, and that is recall."),
-        ("FP", "TP FP", "You counted the false alarms, and that is the false discovery rate."),
+        ("FP", "TP FP", "You counted the false alarms. Count the flagged cases that are right."),
         ("TN", "FN TN", "You used the cases that were not flagged, and that is the NPV."),
         ("TP", ALL, "You divided by all the cases. Divide only by the flagged ones."),
         ("TP TN", ALL, "You counted every right answer, and that is accuracy."),

@@ -34,7 +34,7 @@ def f1_score(rng: Random) -> Question:
     )
 
 
-@drill(1, "Balanced accuracy", "balanced-accuracy-mcc-and-kappa", marks=3, minutes=3)
+@drill(1, "Balanced accuracy", "class-imbalance-and-the-accuracy-paradox", marks=3, minutes=3)
 def balanced_accuracy(rng: Random) -> Question:
     counts = draw_counts(rng)
     tp, fn, fp, tn = counts.values()

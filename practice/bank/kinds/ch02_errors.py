@@ -117,10 +117,12 @@ def type_ii_rate(rng: Random) -> Question:
     marks=2,
     minutes=2,
 )
-def power(rng: Random) -> Question:
+def power(rng: Random) -> Question | None:
     ill, healthy = draw_scores(rng, rng.choice([5, 8]), rng.choice([6, 7]))
     t = rng.choice(ill)
     answer, tp, fp = flagged(ill, t), sum(s >= t for s in ill), sum(s >= t for s in healthy)
+    if answer == 1:  # This would be the usual answer, since its mistakes seldom coincide.
+        return None
     return Question(
         f"{in_words(ill, healthy)}We flag a patient whose score is at least {t}. What is the "
         "**power** of this test?",

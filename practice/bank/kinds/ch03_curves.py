@@ -9,7 +9,7 @@ import numpy as np
 
 import cartlab as cl
 from practice.bank.drills import drill
-from practice.bank.material.pictures import roc_figure
+from practice.bank.material.graphs import roc_figure
 from practice.bank.material.scores import (
     curve_of,
     curve_of_ranking,

@@ -50,7 +50,6 @@ def variance(right: int, n: int) -> float:
     "the-standard-error-of-an-accuracy",
     marks=2,
     minutes=2,
-    main=True,
 )
 def standard_error(rng: Random) -> Question:
     n = rng.choice([20, 25, 40, 50, 80, 100])

@@ -17,8 +17,8 @@ from practice.bank.material.nodes import (
     proportions,
     written,
 )
-from practice.bank.material.pictures import Box, tree_figure
-from practice.bank.question import Figure, Mistake, Question
+from practice.bank.material.pictures import split_figure
+from practice.bank.question import Mistake, Question
 from practice.bank.writing import equals, listed, number
 
 
@@ -95,14 +95,6 @@ def node_entropy(rng: Random) -> Question:
         method=["Adds p × log₂(1/p) for each class."],
         magnifies=5,
     )
-
-
-def split_figure(left: Counts, right: Counts) -> Figure:
-    def box(name: str, counts: Counts, *children: Box) -> Box:
-        return Box((name, written(counts)), f"The {name} node is {written(counts)}.", children)
-
-    parent = nodes.merged(left, right)
-    return tree_figure(box("parent", parent, box("left", left), box("right", right)))
 
 
 def ask_gain(

@@ -52,7 +52,11 @@ def follow_a_case(rng: Random) -> Question:
         if k != reached and (feature := "pulse" if k // 2 == first else "age")
     ]
     odds = Fraction(leaves[reached][1], leaves[reached][0])
-    mistakes.append(Mistake(odds, "Those are the odds. Divide by all the patients in the leaf."))
+    mistakes.append(
+        Mistake(
+            odds, "You divided by the healthy patients. Divide by all the patients in the leaf."
+        )
+    )
     return Question(
         f"Each leaf shows its training counts as (healthy, sick). A patient has age {case['age']} "
         f"and pulse {case['pulse']}. What **probability of being sick** does the tree give?",
@@ -132,7 +136,7 @@ def best_threshold(rng: Random) -> Question | None:
     )
 
 
-@drill(6, "The best of three splits", "the-best-split", marks=4, minutes=6, main=True)
+@drill(6, "The best of three splits", "the-best-split", marks=4, minutes=6)
 def best_feature(rng: Random) -> Question | None:
     parent = draw_node(rng, 2, [12, 16, 20])
     lefts = {name: [rng.randint(0, count) for count in parent] for name in "ABC"}

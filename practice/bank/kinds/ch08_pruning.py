@@ -55,21 +55,23 @@ def cost_complexity(rng: Random) -> Question:
     )
 
 
-@drill(8, "The strength of a link", "weakest-link-pruning-by-hand", marks=3, minutes=3)
+@drill(8, "The effective alpha of a node", "the-complexity-parameter-alpha", marks=3, minutes=3)
 def link_strength(rng: Random) -> Question:
     tree = draw_tree(rng, FIVE_LEAVES, n := rng.choice([50, 100]))
     node = max(tree.children, key=lambda child: len(child.leaves))
     saved, size, answer = node.as_leaf - node.as_branch, len(node.leaves), node.strength / n
     return Question(
-        f"{grown_on(n)}The risk is the error rate. What is the **strength g** of node {node.name}, "
-        "also called its effective alpha?",
+        f"{grown_on(n)}The risk is the error rate. What is the **effective alpha**, g, of node "
+        f"{node.name}?",
         answer,
         f"As a leaf, {node.name} makes {node.as_leaf} mistakes. Its {size} leaves make "
         f"{listed((leaf.as_leaf for leaf in node.leaves), ' + ')} = {node.as_branch}. So the "
         f"branch reduces the risk by {saved} / {n}, with {size - 1} extra leaves. Then "
         f"g = ({saved} / {n}) / {size - 1} {equals(answer)}.",
         [
-            Mistake(node.strength, f"That counts mistakes. Divide by all {n} rows to get a risk."),
+            Mistake(
+                node.strength, f"That is the strength, in mistakes. Divide it by all {n} rows."
+            ),
             Mistake(
                 Fraction(saved, n), "That is the decrease in risk. Divide by the extra leaves."
             ),
@@ -136,7 +138,7 @@ def weakest_link(rng: Random) -> Question | None:
     )
 
 
-@drill(8, "The optimal subtree", "the-complexity-parameter-alpha", marks=3, minutes=3, main=True)
+@drill(8, "The optimal subtree", "the-complexity-parameter-alpha", marks=3, minutes=3)
 def optimal_subtree(rng: Random) -> Question | None:
     strengths = sorted(rng.sample(range(1, 13), 4), reverse=True)  # in hundredths, root first
     sizes, risks = [1, *sorted(rng.sample(range(2, 9), 4))], [rng.randint(40, 50)]
@@ -185,7 +187,7 @@ def optimal_subtree(rng: Random) -> Question | None:
 )
 def one_standard_error(rng: Random) -> Question | None:
     sizes = [*sorted(rng.sample(range(2, 20), 5), reverse=True), 1]
-    low, at, se = rng.randint(12, 25), rng.randint(1, 2), rng.randint(2, 4)  # in hundredths
+    low, at, se = rng.randint(12, 25), rng.randint(1, 3), rng.randint(2, 4)  # in hundredths
     risks = [low + rng.randint(1, 4) for _ in range(at)] + [low]
     while len(risks) < len(sizes):
         risks.append(risks[-1] + rng.randint(1, 2 * len(risks) - 2))

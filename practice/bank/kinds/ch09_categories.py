@@ -222,7 +222,7 @@ def route_a_row(rng: Random) -> Question | None:
         f"{reason} {check} So the row goes {way}.",
         [Mistake(f"By {by}: {to}", why(by)) for by, to in choices if (by, to) != (used, way)],
         found,
-        method=["Uses the right rule, on either side."],
+        method=["Says which rule applies, and why."],
     )
 
 

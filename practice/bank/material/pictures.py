@@ -1,10 +1,11 @@
-"""Small trees and ROC curves in SVG, narrow enough for a phone and plain enough for paper."""
+"""Small trees in SVG, narrow enough for a phone and plain enough for paper."""
 
 from collections.abc import Iterator
 from html import escape
-from itertools import accumulate, count
+from itertools import count
 from typing import NamedTuple
 
+from practice.bank.material.nodes import Counts, merged, written
 from practice.bank.question import Figure
 
 BLUE = "#00639b"
@@ -68,24 +69,9 @@ def tree_figure(root: Box, answers: tuple[str, str] = ("", "")) -> Figure:
     return Figure(svg(slot * n_leaves, max(bottoms) + 6, parts), alt)
 
 
-def roc_figure(labels: list[int]) -> Figure:
-    """Draw on squared paper the ROC curve of labels that are sorted from the highest score down."""
-    n_up, size, left, top = sum(labels), 210, 62, 12
-    n_right, bottom = len(labels) - n_up, top + size
-    xs = [left + size * k / n_right for k in range(n_right + 1)]
-    ys = [bottom - size * k / n_up for k in range(n_up + 1)]
-    ups = list(accumulate(labels, initial=0))
-    points = [(k - up, up) for k, up in enumerate(ups)]
-    grid = [f"M{x:g} {top}v{size}" for x in xs] + [f"M{left} {y:g}h{size}" for y in ys]
-    curve = " ".join(f"{xs[right]:g},{ys[up]:g}" for right, up in points)
-    parts = [
-        f'<path d="{"".join(grid)}" stroke="#aaa"/>',
-        f'<polyline points="{curve}" fill="none" stroke="{BLUE}" stroke-width="4"/>',
-        *(text(x, bottom + 19, f"{k / n_right:g}") for k, x in enumerate(xs)),
-        *(text(left - 20, y + 5, f"{k / n_up:g}") for k, y in enumerate(ys)),
-        text(left + size / 2, bottom + 39, "false positive rate"),
-        f'<g transform="rotate(-90)">{text(-top - size / 2, 16, "true positive rate")}</g>',
-    ]
-    through = ", ".join(f"({right / n_right:g}, {up / n_up:g})" for right, up in points)
-    alt = f"An ROC curve on a grid of {n_right} by {n_up} rectangles. It goes through {through}."
-    return Figure(svg(left + size + 14, bottom + 48, parts), alt)
+def split_figure(left: Counts, right: Counts) -> Figure:
+    def box(name: str, counts: Counts, *children: Box) -> Box:
+        return Box((name, written(counts)), f"The {name} node is {written(counts)}.", children)
+
+    parent = merged(left, right)
+    return tree_figure(box("parent", parent, box("left", left), box("right", right)))

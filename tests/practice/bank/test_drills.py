@@ -3,39 +3,29 @@
 import re
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
-from practice.bank.drills import N_VARIANTS, SITE_SEED, all_drills
+from practice.bank.drills import BOOK, N_VARIANTS, SITE_SEED, on_site
 from practice.bank.question import Mistake, Question
-
-CHAPTERS = Path(__file__).parents[3] / "chapters"
-DRILLS = all_drills()
-each_drill = pytest.mark.parametrize("drill", DRILLS, ids=lambda drill: drill.name)
-
-
-@cache
-def many(drill):
-    """Return the questions of the site, and some from each of eight other seeds."""
-    return drill.variants(SITE_SEED) + [q for seed in range(1, 9) for q in drill.variants(seed, 4)]
+from tests.practice.on_site import DRILLS, each_drill, many, many_parts, named
 
 
 def test_names_and_titles_differ():
     assert len({d.name for d in DRILLS}) == len({d.title for d in DRILLS}) == len(DRILLS)
 
 
-def test_every_chapter_has_drills():
-    chapters = {int(path.name[:2]) for path in CHAPTERS.glob("[0-9]*.ipynb")}
-    assert chapters <= {drill.chapter for drill in DRILLS} and len(DRILLS) >= 40
+def test_every_chapter_has_one_main_kind_in_its_core():
+    chapters = {int(path.name[:2]) for path in BOOK.glob("chapters/[0-9]*.ipynb")}
+    assert [d.chapter for d in DRILLS if d.main and not d.section.is_extra] == sorted(chapters)
 
 
 @each_drill
 def test_a_kind_names_its_section_and_its_mark_scheme_adds_up(drill):
     assert drill.section.title and 1 <= drill.minutes <= 2 * drill.marks
-    assert {question.marks for question in many(drill)} == {drill.marks}
+    assert {problem.marks for problem in many(drill)} == {drill.marks}
+    assert len({tuple(part.marks for part in problem.parts) for problem in many(drill)}) == 1
 
 
 def test_a_section_that_the_chapter_lacks_is_named():
@@ -44,7 +34,7 @@ def test_a_section_that_the_chapter_lacks_is_named():
 
 
 def test_a_leaf_with_costs_predicts_either_class_and_often_the_minority():
-    questions = many(next(drill for drill in DRILLS if drill.name == "leaf-cost"))
+    questions = many_parts(named("leaf-cost"))
     counts = [re.search(r"\((\d+), (\d+)\)", q.text).groups() for q in questions]
     sick = ["So it predicts sick" in question.solution for question in questions]
     majority = [(int(b) > int(a)) == is_sick for (a, b), is_sick in zip(counts, sick, strict=True)]
@@ -54,15 +44,18 @@ def test_a_leaf_with_costs_predicts_either_class_and_often_the_minority():
 @each_drill
 @pytest.mark.filterwarnings("error")
 def test_each_answer_agrees_with_cartlab(drill):
-    for question in many(drill):
+    for question in many_parts(drill):
         answer = question.answer
         expected = answer if isinstance(answer, str) else pytest.approx(float(answer))
-        assert question.by_cartlab() == expected, question.text
+        if question.by_cartlab:
+            assert question.by_cartlab() == expected, question.text
+        else:
+            assert question.choices, "A number needs a second way to find it."
 
 
 @each_drill
 def test_no_mistake_is_within_the_tolerance_of_the_answer(drill):
-    for question in many(drill):
+    for question in many_parts(drill):
         assert question.mistakes
         for value, explanation in question.mistakes:
             assert value != question.answer and explanation.endswith(".")
@@ -73,23 +66,25 @@ def test_no_mistake_is_within_the_tolerance_of_the_answer(drill):
 
 @each_drill
 def test_a_seed_fixes_the_variants_and_they_differ(drill):
-    def shown(questions):
-        return [(q.text, q.figure) for q in questions]
-
-    on_site = many(drill)[:N_VARIANTS]
-    assert len(set(shown(on_site))) == N_VARIANTS >= 20
-    assert shown(on_site) == shown(drill.variants(SITE_SEED)) != shown(drill.variants(1))
-    assert len({q.answer for q in on_site}) > 1
+    shown = [problem.shown for problem in on_site(drill)]
+    again, other = ([p.shown for p in drill.variants(seed, 4)] for seed in (SITE_SEED, 1))
+    assert len(set(shown)) == N_VARIANTS >= 20 and shown[:4] == again != other
 
 
 @each_drill
-def test_the_texts_hold_no_tex_and_no_raw_python(drill):
-    for question in many(drill)[:N_VARIANTS]:
-        explanations = [mistake.explanation for mistake in question.mistakes]
-        text = " ".join([question.text, question.solution, *explanations, *question.choices])
-        assert not re.search(r"[$\\]|Fraction\(|np\.|\bnan\b|\d\.\d{5}", text), text
-        if question.figure:
-            assert question.figure.alt and len(ElementTree.fromstring(question.figure.svg))
+def test_the_texts_hold_no_tex_no_raw_python_and_no_sign_that_moodle_reserves(drill):
+    for problem in on_site(drill):
+        texts = [problem.text]
+        for part in problem.parts:
+            texts += [part.text, part.solution, *part.choices, *part.method, *part.rubric]
+            texts += [mistake.explanation for mistake in part.mistakes]
+        assert not re.search(
+            r"[$\\{}#~]|Fraction\(|np\.|\b(nan|None)\b|\d\.\d{5}", " ".join(texts)
+        ), texts
+        for _, figure in problem.shown:
+            assert figure is None or (figure.alt and len(ElementTree.fromstring(figure.svg)))
+        # The exports give a problem one picture, above its story.
+        assert len(problem.parts) == 1 or not any(part.figure for part in problem.parts)
 
 
 @pytest.mark.parametrize(
@@ -98,7 +93,7 @@ def test_the_texts_hold_no_tex_and_no_raw_python(drill):
     ids=lambda drill: drill.name,
 )
 def test_the_best_candidate_never_ties(drill):
-    for question in many(drill):
+    for question in many_parts(drill):
         lowest, second, *_ = sorted(question.losses)
         assert second - lowest >= 0.01
 

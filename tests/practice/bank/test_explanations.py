@@ -3,14 +3,13 @@
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import cartlab as cl
-from practice.bank.drills import SITE_SEED, all_drills
 from practice.bank.writing import equals, listed
+from tests.practice.on_site import ON_SITE, QUESTIONS
 
-ON_SITE = {drill.name: drill.variants(SITE_SEED) for drill in all_drills()}
-QUESTIONS = [question for questions in ON_SITE.values() for question in questions]
 METRICS = {
     "accuracy": lambda cm: cm.accuracy,
     "error rate": lambda cm: 1 - cm.accuracy,
@@ -66,12 +65,48 @@ def test_no_mistakes_value_changes_unnoticed():
     Before you change a line of mistakes.txt, read each value beside its explanation.
     """
     lines = [
-        f"{name}: {listed(mistake.value for mistake in first.mistakes)}"
+        f"{name}{f' ({letter})' * (len(first.parts) > 1)}: {listed(part.values[1:])}"
         for name, (first, *_) in ON_SITE.items()
-        if not first.choices
+        for letter, part in zip("abcdef", first.parts, strict=False)
+        if not part.choices
     ]
     assert lines == Path(__file__).with_name("mistakes.txt").read_text("utf-8").splitlines()
 
 
 def test_a_rounded_result_is_not_called_equal():
     assert [equals(x) for x in (3 / 8, 1 / 3, 0.12341)] == ["= 0.375", "≈ 0.3333", "≈ 0.1234"]
+
+
+def test_follow_through_from_the_right_answers_gives_the_right_answer():
+    problems = [problem for each in ON_SITE.values() for problem in each]
+    cases = [(problem, part) for problem in problems for part in problem.parts if part.follows]
+    assert len(cases) > 100
+    for problem, part in cases:
+        assert (
+            part.follows.value(*(problem.parts[k].answer for k in part.follows.parts))
+            == part.answer
+        )
+        assert not part.choices or {value for _, value in problem.followed(part)} <= {*part.choices}
+
+
+def test_the_right_map_is_the_one_that_agrees_with_the_tree():
+    for (question,) in (problem.parts for problem in ON_SITE["match-the-regions"]):
+        tree, *maps = re.split(r" Map \d:", question.figure.alt)
+        (first, s), (second, t) = re.findall(r"(\w) ≤ (\d)", tree)
+        leaves = dict(re.findall(r"(Then yes|Then no|Yes|No at the root): class (\w)", tree))
+        right = []
+        for k, regions in enumerate(maps, 1):
+            agrees = []
+            for label, *ends in re.findall(
+                r"(\w) for x from (\d+) to (\d+) and y from (\d+) to (\d+)", regions
+            ):
+                centre = dict(
+                    zip("xy", np.reshape(ends, (2, 2)).astype(int).mean(axis=1), strict=True)
+                )
+                below = leaves["Then yes" if centre[second] <= int(t) else "Then no"]
+                agrees.append(
+                    label
+                    == leaves.get("Yes" if centre[first] <= int(s) else "No at the root", below)
+                )
+            right += [f"Map {k}"] * all(agrees)
+        assert right == [question.answer]

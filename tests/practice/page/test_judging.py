@@ -113,7 +113,7 @@ def odds(ratio, p):
 )
 def test_rounding_each_step_to_three_places_does_no_harm(judge, name, by_hand):
     cases = []
-    for question in ON_SITE[name]:
+    for (question,) in (problem.parts for problem in ON_SITE[name]):
         numbers = map(float, re.findall(r"\d+(?:\.\d+)?", question.text))
         cases.append((question, f"{by_hand(*numbers):.{question.places}f}"))
     assert {verdict["outcome"] for verdict in judge(cases)} == {"right"}

@@ -99,6 +99,18 @@ def test_a_kind_is_mastered_by_keyboard_from_a_file_and_remembered(page, site, f
     assert faults == []
 
 
+def test_a_question_in_parts_counts_once_and_only_if_every_part_is_right(page, visit):
+    visit(REVISION)
+    choose(page, "which-classifier")
+    for wrong_part, streak in [(None, 1), (0, 0), (None, 1), (1, 0)]:
+        for k, part in enumerate(parts(page)):
+            if k:
+                page.get_by_role("button", name="Next part").click()
+            answer(page, (part["mistakes"][0] if k == wrong_part else part["answer"])["value"])
+        expect(page.locator(".drill-card")).to_contain_text(f"{streak} of 3 in a row")
+        press(page, "Next question")
+
+
 def test_a_missed_kind_comes_once_more_and_does_not_look_untried(page, visit):
     visit(REVISION)
     titles = [page.locator(".drill-card").get_attribute("aria-label")]
@@ -161,7 +173,7 @@ def test_every_kind_and_its_solution_fit_a_phone(page, visit, faults):
     visit(REVISION)
     too_wide = page.evaluate(
         """async labels => {
-          const root = document.querySelector(".cartlab-drills"), found = [];
+          const root = document.querySelector("#drills .cartlab-drills"), found = [];
           const menu = [...root.querySelectorAll("select")].at(-1);
           const named = s => [...root.querySelectorAll("button")].find(b => b.textContent === s);
           for (const label of labels) {

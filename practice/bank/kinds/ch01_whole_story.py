@@ -1,0 +1,129 @@
+"""Chapter 1: from a table of scores to a confusion matrix, two metrics and a decision."""
+
+from fractions import Fraction
+from random import Random
+
+import cartlab as cl
+from practice.bank.drills import drill
+from practice.bank.material.choices import choose, telling
+from practice.bank.material.matrices import MEANINGS
+from practice.bank.problem import Problem
+from practice.bank.question import FollowThrough, Mistake, Question
+from practice.bank.writing import equals, listed, number, table
+
+CELLS = {"TP": "true positives", "FP": "false positives", "FN": "false negatives"}
+KEEP = "Keep this threshold: both conditions are met"
+HIGHER = "Try a higher threshold: the precision is too low"
+LOWER = "Try a lower threshold: the recall is too low"
+
+
+def outcomes(emails: list[tuple[int, bool]], threshold: int) -> dict[str, list[int]]:
+    """Return the numbers of the emails in each cell."""
+    found: dict[str, list[int]] = {cell: [] for cell in MEANINGS}
+    for k, (score, is_spam) in enumerate(emails, 1):
+        flagged = score >= threshold
+        found[("T" if flagged == is_spam else "F") + ("P" if flagged else "N")].append(k)
+    return found
+
+
+def share(tp: int, mistakes: int) -> Fraction | None:
+    return Fraction(tp, tp + mistakes) if tp + mistakes else None
+
+
+@drill(1, "From scores to a decision", "scores-and-thresholds", marks=8, minutes=6, main=True)
+def scores_to_a_decision(rng: Random) -> Problem | None:
+    labels = rng.sample([True] * 4 + [False] * 4 + [rng.random() < 0.6 for _ in range(2)], 10)
+    emails = [(rng.randint(1, 7) + 2 * is_spam, is_spam) for is_spam in labels]
+    t = rng.choice([score for score, _ in emails])
+    members, strict = outcomes(emails, t), outcomes(emails, t + 1)
+    n = {cell: len(each) for cell, each in members.items()}
+    if min(n.values()) < 1 or n["FP"] == n["FN"]:
+        return None
+    values = {
+        "FP": Fraction(n["TP"], n["TP"] + n["FP"]),
+        "FN": Fraction(n["TP"], n["TP"] + n["FN"]),
+    }
+    wanted = [Fraction(rng.choice([45, 55, 65, 70, 85]), 100) for _ in values]
+
+    def decision(precision: Fraction, recall: Fraction) -> str | None:
+        met = precision >= wanted[0], recall >= wanted[1]
+        return {(True, True): KEEP, (False, True): HIGHER, (True, False): LOWER}.get(met)
+
+    def by_cartlab(name: str) -> float:
+        curve = cl.ThresholdCurve.from_scores(labels, [score for score, _ in emails])
+        return float(getattr(curve.at(t), name))
+
+    def count(cell: str) -> Question:
+        mistakes = [Mistake(len(strict[cell]), f"A score of exactly {t} is flagged too.")]
+        for other in ["FN", "FP"] if cell != "TP" else ["TN"]:
+            mistakes += [Mistake(n[other], f"That is {other}, the {MEANINGS[other]}.")] * (
+                other != cell
+            )
+        if cell != "FN":
+            mistakes.append(
+                Mistake(n["TP"] + n["FP"], "That is all the flagged emails, spam and ham.")
+            )
+        return Question(
+            f"How many **{CELLS[cell]}** are there?",
+            n[cell],
+            f"These are the {MEANINGS[cell]}. Their numbers in the table are: "
+            f"{listed(members[cell])}.",
+            telling(n[cell], mistakes),
+            lambda: by_cartlab(cell.lower()),
+        )
+
+    def metric(name: str, cell: str, part: int, other: str, other_cell: str) -> Question:
+        return Question(
+            f"What is the **{name}**?",
+            values[cell],
+            f"The {name} is TP / (TP + {cell}) = {n['TP']} / ({n['TP']} + {n[cell]}) "
+            f"{equals(values[cell])}.",
+            telling(
+                values[cell],
+                [
+                    Mistake(
+                        values[other_cell], f"You used {other_cell}, and that gives the {other}."
+                    ),
+                    Mistake(Fraction(n["TP"], 10), "You divided by all the emails."),
+                ],
+            ),
+            lambda: by_cartlab(name),
+            method=[f"Uses TP / (TP + {cell})."],
+            follows=FollowThrough((0, part), f"their TP / (their TP + their {cell})", share),
+        )
+
+    precision, recall = values.values()
+    answer = decision(precision, recall)
+    if answer is None:
+        return None
+    facts = f"The precision is {number(precision)}, and the recall is {number(recall)}."
+    advice = choose(
+        f"The owner wants a precision of at least {number(wanted[0])}, and a recall of at least "
+        f"{number(wanted[1])}. What is the **best advice**?",
+        answer,
+        dict.fromkeys([KEEP, HIGHER, LOWER], f"{facts} Compare each with its condition.")
+        | {
+            "Try a lower threshold: the precision is too low": (
+                "A lower threshold flags more ham. That usually lowers the precision."
+            ),
+            "Try a higher threshold: the recall is too low": (
+                "A higher threshold flags fewer emails, so it never raises the recall."
+            ),
+        },
+        f"{facts} A higher threshold usually raises the precision, and a lower one raises "
+        "the recall.",
+        follows=FollowThrough((3, 4), "the advice that suits their precision and recall", decision),
+    )
+    rows = (
+        [k, score, "spam" if is_spam else "ham"] for k, (score, is_spam) in enumerate(emails, 1)
+    )
+    return Problem(
+        f"A spam filter gives each email a score. It flags an email whose score is at least {t}. "
+        "The positive class is *spam*." + table(["email", "score", "true class"], *rows),
+        [
+            *map(count, CELLS),
+            metric("precision", "FP", 1, "recall", "FN"),
+            metric("recall", "FN", 2, "precision", "FP"),
+            advice,
+        ],
+    )
