@@ -71,6 +71,8 @@ def add_place(app: Sphinx, doctree: nodes.document, page: str) -> None:
 def add_scripts(app: Sphinx, page: str, *context: object) -> None:
     if chapter_of(page) or page == REVISION:
         app.add_css_file("drills/drills.css")
+        if page == REVISION:
+            app.add_css_file("drills/mock.css")
         name = "practice" if page == REVISION else "chapter"
         app.add_js_file(f"drills/{name}.js", loading_method="defer")
 
