@@ -141,3 +141,11 @@ def test_the_exercises_are_sections_with_numbers_in_order(path):
 def test_every_link_to_a_chapter_finds_its_section(page):
     links = re.findall(r"\]\((?:\.\./)?(\d\d-[\w-]+\.ipynb)#([\w-]+)\)", page.read_text("utf-8"))
     assert [link for link in links if link[1] not in sections(BOOK / link[0])] == []
+
+
+@pytest.mark.parametrize("page", sorted(BOOK.glob("homework/*.ipynb")), ids=lambda path: path.stem)
+def test_homework_says_when_it_needs_an_extra_section(page):
+    text = "\n".join(cell.source for cell in cells(page))
+    links = re.findall(r"\[([^]]+)\]\(\.\./(\d\d-[\w-]+\.ipynb)#([\w-]+)\)", text)
+    to_extras = [words for words, file, anchor in links if sections(BOOK / file)[anchor].is_extra]
+    assert links and [words for words in to_extras if "extra section" not in words] == []

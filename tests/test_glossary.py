@@ -25,6 +25,7 @@ def sections(file):
     """Return each anchor's heading and text. A section ends at the next heading of any level."""
     cells = nbformat.read(BOOK / file, as_version=4).cells
     text = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    text = re.sub(r"(?s)<details>.*?</details>", "", text)  # A link opens no answer.
     parts = re.split(r"^#{2,3} (.+)$", text, flags=re.MULTILINE)[1:]
     pairs = zip(parts[::2], parts[1::2], strict=True)
     return {default_slugify(title): (title, f"{title} {body}") for title, body in pairs}

@@ -95,10 +95,10 @@ def test_the_saved_object_applies_its_threshold_in_another_process(tmp_path, lab
 def test_a_third_label_stops_the_recipe(tmp_path):
     table = loans()
     table.loc[:20, "outcome"] = "unknown"
-    with pytest.raises(AssertionError, match="exactly two labels"):
+    with pytest.raises(ValueError, match="exactly two labels"):
         follow(tmp_path, table, "default")
 
 
 def test_a_misspelt_positive_label_stops_the_recipe(tmp_path):
-    with pytest.raises(AssertionError, match="POSITIVE"):
+    with pytest.raises(ValueError, match="POSITIVE"):
         follow(tmp_path, loans(), "Default")
