@@ -10,7 +10,7 @@ from tests.support.book import CHAPTERS, PHONE, code_cells
 def test_a_wide_formula_in_a_fold_has_a_mark_that_follows_the_scrolling(page, visit):
     page.set_viewport_size(PHONE)
     visit(CHAPTERS[0])
-    fold = page.locator(".tag_solution details").first
+    fold = page.locator(".tag_solution details:not(.book-extra *)").first
     fold.evaluate(
         r"""fold => {
             const formula = `<div class="math" id="wide">\\[${"x + ".repeat(30)} x\\]</div>`;
