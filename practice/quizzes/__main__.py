@@ -51,7 +51,10 @@ def command_of(options: argparse.Namespace, seed: int) -> str:
         "seed": seed,
         "chapters": ",".join(map(str, sorted(options.chapters or ()))),
         "kinds": ",".join(drill.name for named in options.kinds for drill in named),
-    } | {name: getattr(options, name) for name in ("after", "minutes", "questions", "versions")}
+    } | {
+        name: getattr(options, name)
+        for name in ("after", "minutes", "questions", "versions", "date")
+    }
     words = [
         word for name, value in settings.items() if value for word in (f"--{name}", str(value))
     ]

@@ -33,6 +33,14 @@ class Part(NamedTuple):
     question: Question
     choices: list[str]
 
+    @property
+    def margin(self) -> float:
+        """How far off an answer may be. One that needs no rounding has no margin on paper."""
+        answer = self.question.answer
+        if isinstance(answer, str) or (self.question.magnifies == 1 and round(answer, 2) == answer):
+            return 0
+        return self.question.tolerance(answer)
+
     def written(self, value: Value) -> str:
         """Return a number, or a choice with its place in the list."""
         if isinstance(value, str) and self.choices:

@@ -66,7 +66,7 @@ def name_the_metric(rng: Random) -> Problem:
         f"The claim gives the {NAMES[metric]}: the proportion of right predictions in one group.",
     )
     why = choose(
-        "Justify your answer: **which group** of cases is in the denominator?",
+        "Give the reason: **which group** of cases is in the denominator?",
         group.capitalize(),
         {groups[k].capitalize(): f"That is the denominator of the {NAMES[k]}." for k in NAMES},
         f"Ask what the percentage is a percentage of. Here that is {group}.",
@@ -312,7 +312,8 @@ def high_accuracy(rng: Random) -> Problem:
     count = f"It makes {wrong} mistakes, and {positives} {story.cases} are {story.positive}."
     answer = could if wrong > positives else could_not
     flaw = choose(
-        f"Is it **possible** that the classifier in the report missed {missed}? Give the reason.",
+        "The accuracy in the report is correct. Is it **possible** that this classifier missed "
+        f"{missed}? Give the reason.",
         answer,
         {
             could: count,

@@ -49,6 +49,10 @@ def scores_to_a_decision(rng: Random) -> Problem | None:
         met = precision >= wanted[0], recall >= wanted[1]
         return {(True, True): KEEP, (False, True): HIGHER, (True, False): LOWER}.get(met)
 
+    def is_good(threshold: int) -> bool:
+        tp, fp, fn = (len(outcomes(emails, threshold)[cell]) for cell in CELLS)
+        return tp > 0 and decision(Fraction(tp, tp + fp), Fraction(tp, tp + fn)) == KEEP
+
     def by_cartlab(name: str) -> float:
         curve = cl.ThresholdCurve.from_scores(labels, [score for score, _ in emails])
         return float(getattr(curve.at(t), name))
@@ -94,7 +98,10 @@ def scores_to_a_decision(rng: Random) -> Problem | None:
 
     precision, recall = values.values()
     answer = decision(precision, recall)
-    if answer is None:
+    if answer is None or (answer == KEEP and rng.random() < 0.75):
+        return None
+    # The advice must work: some threshold in its direction meets both conditions.
+    if not any(map(is_good, {HIGHER: range(t, 10), LOWER: range(1, t), KEEP: [t]}[answer])):
         return None
     facts = f"The precision is {number(precision)}, and the recall is {number(recall)}."
     advice = choose(

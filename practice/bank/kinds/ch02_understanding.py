@@ -5,7 +5,7 @@ from random import Random
 
 import cartlab as cl
 from practice.bank.drills import drill
-from practice.bank.material.choices import FALLS, RISES, SAME, choose, direction
+from practice.bank.material.choices import FALLS, RISES, SAME, SEE_THE_REASON, choose, direction
 from practice.bank.material.graphs import densities_figure
 from practice.bank.problem import Problem
 from practice.bank.question import Question
@@ -160,7 +160,7 @@ def change_the_base_rate(rng: Random) -> Problem:
         f"What happens to its **{name}**?",
         answer,
         dict.fromkeys([RISES, FALLS, SAME], fact),
-        f"{answer}.",
+        SEE_THE_REASON,
         by_cartlab=lambda: direction(measured(before), measured(after)),
     )
     rubric = [

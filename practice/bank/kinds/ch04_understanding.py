@@ -3,7 +3,7 @@
 from random import Random
 
 from practice.bank.drills import drill
-from practice.bank.material.choices import choose
+from practice.bank.material.choices import SEE_THE_REASON, choose
 from practice.bank.problem import Problem
 
 CHOSE = "The same rows were used to choose the model and to measure it"
@@ -50,7 +50,7 @@ def which_rows_measured_it(rng: Random) -> Problem:
         "is made in this way?",
         answer,
         dict.fromkeys([fair, "It is too high", "It is too low"], f"{fact} {EFFECTS[reason]}"),
-        f"{answer}.",
+        SEE_THE_REASON,
     )
     why = choose(
         "Give the **reason**.",
@@ -102,13 +102,13 @@ def find_the_leak(rng: Random) -> Problem:
     steps = [step[j == bad].format(k=k) for j, step in enumerate(STEPS)]
     steps.append("We fitted a model on the training set, and measured it once on the test set.")
     _, _, leak, remedy = STEPS[bad]
-    sound = [f"Step {j + 1} is sound: it does {step[3]}." for j, step in enumerate(STEPS)]
+    sound = [f"Step {j + 1} is sound. It is right to {step[3]}." for j, step in enumerate(STEPS)]
     which = choose(
         "**Which step** causes data leakage?",
         f"Step {bad + 1}",
         {
             f"Step {j}": why
-            for j, why in enumerate([*sound, "Step 4 is sound: it uses the test set once."], 1)
+            for j, why in enumerate([*sound, "Step 4 is sound. It uses the test set once."], 1)
         },
         f"Step {bad + 1} gives the model information that it will not have in real use.",
     )
@@ -171,7 +171,7 @@ def change_the_test_set(rng: Random) -> Problem:
         "the first?",
         SIZES[factors[own]],
         dict.fromkeys(SIZES.values(), f"{counts} {root}"),
-        f"{SIZES[factors[own]]}.",
+        SEE_THE_REASON,
     )
     reason = "It is proportional to {}, where n counts {} patients".format
     why = choose(

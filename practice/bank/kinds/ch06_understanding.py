@@ -187,10 +187,10 @@ def change_the_rows(rng: Random) -> Question:
     change, new_xs, new_ys = rng.choice(
         [
             (f"We correct the length {xs[-1]} to {far}.", [*xs[:-1], far], ys),
-            ("We copy each spam row, so that it appears twice.", xs + xs[k:], ys + ys[k:]),
+            ("We copy each spam email, so that it appears twice.", xs + xs[k:], ys + ys[k:]),
             ("We multiply every length by 10.", [10 * x for x in xs], ys),
-            (f"We add a ham of length {b - 1}.", [*xs, b - 1], [*ys, "ham"]),
-            (f"We remove the row of length {b}.", xs[:k] + xs[k + 1 :], ys[:k] + ys[k + 1 :]),
+            (f"We add a ham email of length {b - 1}.", [*xs, b - 1], [*ys, "ham"]),
+            (f"We remove the email of length {b}.", xs[:k] + xs[k + 1 :], ys[:k] + ys[k + 1 :]),
         ]
     )
     ham, spam = (

@@ -40,7 +40,7 @@ def leaf_mean(rng: Random) -> Question:
     x = rng.choice([t, t + 1, xs[0] + 1, xs[-1] + 5])
     own, other = sides if x <= t else sides[::-1]
     return Question(
-        f"A regression tree is fitted to these rows. It has one split, x ≤ {t}."
+        f"A regression tree is fitted to this data. It has one split, x ≤ {t}."
         + table(["x", "y"], *zip(xs, ys, strict=True))
         + f"What does it **predict** for x = {x}?",
         mean(own),
@@ -48,9 +48,7 @@ def leaf_mean(rng: Random) -> Question:
         f"rows: ({listed(own, ' + ')}) / {len(own)} {equals(mean(own))}.",
         [
             Mistake(mean(other), "That is the other leaf. A value that is at most t goes left."),
-            Mistake(
-                median(own), "That is the median. With squared error, a leaf predicts the mean."
-            ),
+            Mistake(median(own), "That is the middle value. A leaf predicts the mean."),
             Mistake(mean(ys), "That is the mean of all the rows. Use only the rows in the leaf."),
         ],
         lambda: cl.RegressionTree(max_depth=1).fit({"x": xs}, ys).predict({"x": [x]})[0],
@@ -136,7 +134,8 @@ def best_regression_split(rng: Random) -> Question:
     return Question(
         "A node of a regression tree holds these rows."
         + table(["x", "y"], *zip(xs, ys, strict=True))
-        + "Which **threshold** on x does CART choose? Give the midpoint.",
+        + "Compare all the candidate splits. Which **threshold** on x does CART choose? Give "
+        "the midpoint.",
         best,
         "Try each midpoint. Each child predicts its own mean."
         + table(["t", "left SSE", "right SSE", "total"], *([t, *parts[t], after[t]] for t in after))

@@ -9,7 +9,7 @@ import cartlab as cl
 from cartlab.trees.selection import chosen_row
 from practice.bank.drills import drill
 from practice.bank.material import nodes
-from practice.bank.material.choices import choose, telling
+from practice.bank.material.choices import SEE_THE_REASON, choose, telling
 from practice.bank.material.nodes import gain, gini, written
 from practice.bank.problem import Problem
 from practice.bank.question import FollowThrough, Mistake, Question
@@ -50,7 +50,7 @@ def change_alpha(rng: Random) -> Problem:
             "It has fewer leaves, and a lower training error": fits,
             "It has more leaves, and a higher training error": fits,
         },
-        f"{effect}.",
+        SEE_THE_REASON,
     )
     why = choose(
         "Give the **reason**.",
@@ -61,8 +61,8 @@ def change_alpha(rng: Random) -> Problem:
                 "Pruning only collapses branches of the same full tree. It changes no split."
             )
         },
-        f"{fact} {reason}. {fits}",
-        rubric=[f"Says, in any words: {fact if place == 'inside' else reason + '.'}"],
+        f"{fact} α is the penalty for each leaf." + f" {fits}" * (place != "inside"),
+        rubric=[f"Says either of these, in any words. {reason}. {fact}"],
     )
     return Problem(
         f"On a pruning path, a subtree with {rng.randint(4, 7)} leaves is optimal only for α "

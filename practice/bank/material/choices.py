@@ -6,6 +6,7 @@ from typing import Any
 from practice.bank.question import Mistake, Question, Value
 
 RISES, FALLS, SAME, EITHER = "It rises", "It falls", "It stays the same", "It can rise or fall"
+SEE_THE_REASON = "Part (b) is about the reason."  # A solution here would answer that part.
 
 
 def choose(

@@ -168,6 +168,14 @@ def test_a_streak_grows_and_ends_where_nothing_can_be_stored(page, visit):
         press(page, "Next question")
 
 
+def test_a_drill_is_printed_on_one_page_with_its_table(page, visit):
+    visit(FIRST)
+    page.locator(".cartlab-drills").scroll_into_view_if_needed()
+    choose(page, "precision")
+    page.emulate_media(media="print")
+    expect(page.locator(".cartlab-drills")).to_have_css("break-inside", "avoid")
+
+
 def test_every_kind_and_its_solution_fit_a_phone(page, visit, faults):
     page.set_viewport_size(PHONE)
     visit(REVISION)
