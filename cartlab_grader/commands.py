@@ -54,6 +54,16 @@ def grade(options: argparse.Namespace) -> None:
         grade_class(grader, options.submissions, out, options.zip_encoding, options.jobs, gradebook)
 
 
+def mark(options: argparse.Namespace) -> None:
+    require_nbgrader()
+    from cartlab_grader.by_hand.server import serve
+    from cartlab_grader.by_hand.session import Session
+    from cartlab_grader.notebooks.assignment import Assignment
+
+    session = Session(Assignment.find(Path(), options.assignment), options.out)
+    serve(session, options.port, opens_browser=not options.no_browser)
+
+
 def positive(text: str) -> int:
     if not text.isdecimal() or int(text) == 0:
         raise argparse.ArgumentTypeError(f"give a whole number above 0, not {text!r}")
@@ -88,3 +98,9 @@ def register(command: Callable[..., Callable[..., object]]) -> None:
     add("--jobs", type=positive, metavar="N", help="students at a time (default: one a core)")
     add("--no-sandbox", action="store_true", help="run students' code with all your rights")
     add("--zip-encoding", default="utf-8", metavar="NAME", help="of a zip's names (default: utf-8)")
+
+    add = command(mark, "instructors: mark a graded class's written answers, in a browser")
+    add("assignment", help="such as hw1")
+    add("--out", type=Path, required=True, metavar="DIR", help="the folder that `grade` wrote")
+    add("--port", type=positive, default=0, metavar="N", help="on 127.0.0.1 (default: a free one)")
+    add("--no-browser", action="store_true", help="only print the page's address")

@@ -7,15 +7,16 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from cartlab_grader.marking import Grader
 from cartlab_grader.notebooks.assignment import Assignment
 from cartlab_grader.platforms.gradebook import Gradebook
 from cartlab_grader.platforms.submissions import Submission, open_class
-from cartlab_grader.results import migrations, pages, roster, table
+from cartlab_grader.results import migrations, pages, reuse, roster, table
 from cartlab_grader.results.entries import Row
 from cartlab_grader.results.folder import Folder, locked
-from cartlab_grader.results.records import Record, load_records, save, tests_digest
+from cartlab_grader.results.records import Record, load_records, record_files, save, tests_digest
 from cartlab_grader.results.summary import summary_page
 from cartlab_grader.results.upload import print_lists, write_gradebook
 from cartlab_grader.shared import MachineFault
@@ -30,12 +31,24 @@ def some_of(names: list[str]) -> str:
     return table.printable(", ".join(names[:10])) + ", ..." * (len(names) > 10)
 
 
-def report(folder: Folder, records: list[Record], rows: dict[str, Row]) -> None:
-    assignment = folder.assignment
+class Results(NamedTuple):
+    """What was written: the rows and the feedback pages by key, and the notes on reused work."""
+
+    rows: dict[str, Row]
+    pages: dict[str, Path]
+    notes: list[reuse.Note]
+
+
+def report(folder: Folder, results: Results) -> None:
+    assignment, rows = folder.assignment, results.rows
+    records = [folder.records[key] for key in results.pages]
     counts = Counter(row["status"] for row in rows.values())
     print(", ".join(f"{count} {status}" for status, count in counts.most_common()))
     if waiting := sum(table.is_waiting(assignment, rows[each.key]) for each in records):
-        print(f"{waiting} awaiting marks in all: their answers are in written.html")
+        command = pages.command("mark", assignment, folder.out)
+        print(f"{waiting} awaiting marks in all. To mark them, run: {command}")
+    if results.notes:
+        print(f"Notes on similar work, for you only, are in reuse.html: {len(results.notes)}")
     if names := [each.student for each in records if each.file_remarks or each.run_remarks]:
         print(f"{len(names)} may need your attention. See the note column for {some_of(names)}")
     columns = dict.fromkeys(column for row in rows.values() for column in row)
@@ -59,12 +72,14 @@ def report(folder: Folder, records: list[Record], rows: dict[str, Row]) -> None:
     print(f"Wrote grades.csv, written.html, summary.html and feedback in {folder.out}")
 
 
-def write_results(folder: Folder, gradebook: Gradebook | None) -> None:
+def write_pages(folder: Folder) -> Results:
     """Write the table, and the pages of every student who was not removed."""
     assignment, out, rows = folder.assignment, folder.out, folder.sync()
     everyone = [folder.records[key] for key in rows]
     listed = [each for each in everyone if not each.entries.is_removed]
-    save(out / "written.html", pages.written_page(assignment, listed, rows))
+    notes = reuse.notes_on(assignment, listed)
+    save(out / "reuse.html", pages.render("reuse.html", assignment, notes=notes))
+    save(out / "written.html", pages.written_page(assignment, listed, rows, len(notes)))
     save(out / "summary.html", summary_page(assignment, listed, rows))
     names = pages.page_names(everyone)
     paths = {each.key: out / "feedback" / names[each.key] for each in listed}
@@ -72,10 +87,16 @@ def write_results(folder: Folder, gradebook: Gradebook | None) -> None:
         (out / "feedback" / name).unlink(missing_ok=True)
     for record in listed:
         save(paths[record.key], pages.feedback_page(assignment, record, rows[record.key]))
-    report(folder, listed, rows)
+    return Results(rows, paths, notes)
+
+
+def write_results(folder: Folder, gradebook: Gradebook | None) -> None:
+    results = write_pages(folder)
+    report(folder, results)
     if gradebook:
-        write_gradebook(assignment, gradebook, everyone, paths, out)
-    elif (out / "gradebook.csv").exists():
+        everyone = [folder.records[key] for key in results.rows]
+        write_gradebook(folder.assignment, gradebook, everyone, results.pages, folder.out)
+    elif (folder.out / "gradebook.csv").exists():
         print("gradebook.csv and feedback.zip were not updated. To do so, add --gradebook.")
 
 
@@ -158,7 +179,7 @@ def grade_class(
 
 def add_up(assignment: Assignment, out: Path, gradebook: Gradebook | None = None) -> None:
     """Take in the marks typed in `out`'s table. No student's code is run."""
-    if not any((out / "records").glob("s*.json")):
+    if not record_files(out):
         raise ValueError(f"There are no grades in {out} yet. Name the submissions to grade.")
     with locked(out):
         write_results(Folder(assignment, out), gradebook)

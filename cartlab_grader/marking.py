@@ -10,7 +10,7 @@ from cartlab import __version__
 from cartlab_grader.following import Notebook, follow_through
 from cartlab_grader.notebooks import explanations
 from cartlab_grader.notebooks.given import OUTDATED
-from cartlab_grader.notebooks.places import remarks_on_numbers
+from cartlab_grader.notebooks.places import remarks_on_numbers, with_other_numbers
 from cartlab_grader.notebooks.restore import Work, restore
 from cartlab_grader.platforms.files import Entry, Ungradable
 from cartlab_grader.platforms.students import is_late
@@ -173,6 +173,8 @@ class Grader(runner.Runner):
             answers = work.answers | {name: work.answers[name] or documents for name in written}
             files = tuple(str(entry) for entry in submission if entry.has(".py"))
             record = replace(self.result_of(work, earlier, files), file=str(file), answers=answers)
+            other = with_other_numbers(self.assignment, cells).values()
+            record = replace(record, other_numbers={c.name: c.without_hints for c in other})
         if earlier and earlier.identity.uid and not student.uid:
             student = earlier.identity  # the instructor has put in a file under this name
         elif earlier and not earlier.is_from_format_1 and earlier.student != student.name:

@@ -15,8 +15,8 @@ LAYERS = {
         midpoints columns
     """,
     "cartlab_grader": """
-        commands releasing grading marking following results platforms running notebooks shared
-        __init__
+        commands by_hand releasing grading marking following results platforms running notebooks
+        shared __init__
     """,
     "practice": "quizzes page bank __init__",
     "tools": "draw_cover site refresh_notebooks __init__",

@@ -180,6 +180,10 @@ class Assignment:
         texts = (cell.source for cells in self.releases for cell in cells if cell.name == name)
         return list(dict.fromkeys(texts))
 
+    def as_given(self, name: str) -> str:
+        """Return a cell's text as students now get it, without its hints."""
+        return HINT.sub("", "".join(self.handed_out(name)[:1]))
+
     @cached_property
     def secrets(self) -> list[Secret]:
         """The solutions, hidden tests and model answers, in the form to search for."""

@@ -56,13 +56,21 @@ def has_other_numbers(assignment: Assignment, cell: Cell, places: list[str]) -> 
     return any(values_at(place, since) - values_at(place, wordings[-1:]) for place in places)
 
 
-def remarks_on_numbers(assignment: Assignment, submitted: list[Cell]) -> Iterator[str]:
-    """Name each task whose text, in the student's notebook, gives other numbers than today's."""
+def with_other_numbers(assignment: Assignment, submitted: list[Cell]) -> dict[str, Cell]:
+    """Return by task a cell of the student's notebook that gives other numbers than today's."""
     texts = [cell for cell in submitted if not cell.is_code and cell.name not in assignment.blanks]
-    for task, formulas in formulas_of(assignment).items():
-        own = (cell for cell in texts if cell.name in formulas["places"])
-        if any(has_other_numbers(assignment, cell, formulas["places"][cell.name]) for cell in own):
-            yield (
-                f'This notebook gives other numbers in "{assignment.title_of(task)}", so it may '
-                "be from an earlier term. It was marked with today's numbers."
-            )
+    return {
+        task: cell
+        for task, formulas in formulas_of(assignment).items()
+        for cell in reversed(texts)
+        if cell.name in formulas["places"]
+        and has_other_numbers(assignment, cell, formulas["places"][cell.name])
+    }
+
+
+def remarks_on_numbers(assignment: Assignment, submitted: list[Cell]) -> Iterator[str]:
+    for task in with_other_numbers(assignment, submitted):
+        yield (
+            f'This notebook gives other numbers in "{assignment.title_of(task)}", so it may '
+            "be from an earlier term. It was marked with today's numbers."
+        )

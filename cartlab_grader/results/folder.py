@@ -18,12 +18,16 @@ OLDER = "The sheet was older than the records, which keep the newer entry"
 EMPTIED = "These cells were emptied. If that was a slip, type them in again"
 
 
+class Busy(RuntimeError):
+    """Another run has the folder."""
+
+
 @contextmanager
-def locked(out: Path) -> Iterator[None]:
+def locked(out: Path, wait: bool = True) -> Iterator[None]:
     """Wait for any other run. SQLite's lock works on every system, and ends with its process."""
     out.mkdir(parents=True, exist_ok=True)
     try:
-        lock = sqlite3.connect(out / ".lock", timeout=1)
+        lock = sqlite3.connect(out / ".lock", timeout=1 if wait else 0.1)
     except sqlite3.Error as error:
         raise OSError(f"{out} cannot be written to ({error}).") from None
     with closing(lock):
@@ -35,6 +39,8 @@ def locked(out: Path) -> Iterator[None]:
             except sqlite3.Error as error:
                 if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
                     raise OSError(f"{out} cannot be written to ({error}).") from None
+                if not wait:
+                    raise Busy(f"Another run is using {out}.") from None
                 if not has_waited:
                     print(f"Waiting for another run to finish in {out}", file=sys.stderr)
                 has_waited = True
@@ -51,6 +57,7 @@ class Folder:
         self.first_pages = set(pages.page_names(list(self.records.values())).values())
         self.columns = table.columns_of(assignment)
         self.messages: dict[str, list[str]] = {OLDER: [], EMPTIED: []}
+        self.written = b""  # the sheet as `sync` left it
 
     def sheet_bytes(self) -> bytes:
         return self.path.read_bytes() if self.path.exists() else b""
@@ -117,7 +124,7 @@ class Folder:
             ordered = sorted(self.records.values(), key=lambda each: each.student.casefold())
             rows = table.show(self.assignment, ordered)
             self.save()  # first, so that the sheet never names a version that the records lack
-        sheet.write_sheet(self.path, self.columns, list(rows.values()))
+        self.written = sheet.write_sheet(self.path, self.columns, list(rows.values()))
         for key in self.first_keys - set(self.records):
             (self.out / "records" / f"{key}.json").unlink(missing_ok=True)
         return rows

@@ -108,6 +108,8 @@ def join(entries: Entries, other: Record) -> None:
     for column, cell in other.entries.typed.items():
         if column not in entries.typed:
             entries.enter(column, cell, other.entries.marked.get(column, ""))
+            if column in other.entries.scored:
+                entries.scored[column] = other.entries.scored[column]
         elif cell != entries.typed[column]:
             name = other.entries.latest.row.get("student", other.student)
             has, typed = entries.typed.get(OTHER_ROWS, ""), f"{name} had {column}: {cell}."

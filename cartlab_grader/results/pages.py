@@ -1,10 +1,14 @@
 """The feedback page for each student, and the page of written answers for the marker."""
 
 import re
+import shlex
+import subprocess
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
+from pathlib import Path
 
 import jinja2
 
@@ -37,6 +41,12 @@ TEMPLATES.filters.update(
 
 def render(template: str, assignment: Assignment, **values: object) -> str:
     return TEMPLATES.get_template(template).render(assignment=assignment, **values)
+
+
+def command(verb: str, assignment: Assignment, out: Path) -> str:
+    """Return a command for this folder, quoted for this system's shell."""
+    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    return join(["cartlab", verb, assignment.name, "--out", str(out)])
 
 
 @dataclass(frozen=True)
@@ -102,7 +112,9 @@ def feedback_page(assignment: Assignment, record: Record, row: Row) -> str:
     )
 
 
-def written_page(assignment: Assignment, records: list[Record], rows: dict[str, Row]) -> str:
+def written_page(
+    assignment: Assignment, records: list[Record], rows: dict[str, Row], notes: int
+) -> str:
     """Return every written answer, a question at a time, under its rubric and model answer."""
     changed = {
         (record.key, each.column)
@@ -119,7 +131,13 @@ def written_page(assignment: Assignment, records: list[Record], rows: dict[str, 
         for question in assignment.questions
     }
     return render(
-        "written.html", assignment, records=records, rows=rows, unread=unread, changed=changed
+        "written.html",
+        assignment,
+        records=records,
+        rows=rows,
+        unread=unread,
+        changed=changed,
+        notes=notes,
     )
 
 

@@ -2,7 +2,9 @@
 
 import hashlib
 import json
+import os
 import re
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -42,7 +44,7 @@ def save(path: Path, content: str | bytes) -> None:
             write_whole(path, content)
     except PermissionError:
         raise ValueError(
-            f"{path} cannot be written. If it is open in a spreadsheet, close it, and grade again."
+            f"{path} cannot be written. If it is open in a spreadsheet, close it, and try again."
         ) from None
 
 
@@ -53,6 +55,7 @@ class Record:
     The student sees `note`. The remarks, on the run and on the files, are for the instructor.
     `written` has the cells to show for each written question, and `tests` is a digest of the
     tests that gave the marks. A record from format 1 may not yet know its student's identity.
+    `other_numbers` has, by cell, each task's text that gave other numbers than the assignment.
     """
 
     assignment: str
@@ -73,32 +76,40 @@ class Record:
     tests: str = ""
     entries: Entries = field(default_factory=Entries)
     is_from_format_1: bool = False
+    other_numbers: dict[str, str] = field(default_factory=dict)
 
     def save(self, out: Path) -> None:
         save(out / "records" / f"{self.key}.json", json.dumps(asdict(self), indent=1))
 
 
+def record_files(out: Path) -> dict[str, str]:
+    """Return each record's path by key, and no copy that a syncing program or the like has made."""
+    with suppress(FileNotFoundError, NotADirectoryError), os.scandir(out / "records") as files:
+        found = ((file.name.rpartition("."), file.path) for file in files)
+        return {key: path for (key, _, end), path in found if end == "json" and is_key(key)}
+    return {}
+
+
+def load_record(path: Path, assignment: str) -> Record:
+    out = path.parents[1]
+    try:
+        fields = json.loads(path.read_bytes())
+        if fields["format"] > FORMAT:
+            raise RuntimeError(f"A newer cartlab wrote {out}. Upgrade, or choose another --out.")
+        identity = Student(**fields.get("identity", {"name": fields["student"]}))
+        fields |= {"key": path.stem, "identity": identity}
+        fields |= {"entries": Entries.of(fields.get("entries", {}))}
+        record = Record(**{"is_from_format_1": fields["format"] == 1} | fields)
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise ValueError(
+            f"{path} is damaged. Move it away, and grade that student again. "
+            "What their row of grades.csv holds is kept."
+        ) from None
+    if record.assignment != assignment:
+        raise ValueError(f"{out} holds the grades of {record.assignment}. Choose another --out.")
+    return record
+
+
 def load_records(out: Path, assignment: str) -> dict[str, Record]:
     """Return the records of earlier runs, by key."""
-    records = {}
-    for path in (out / "records").glob("s*.json"):
-        if not is_key(path.stem):
-            continue  # a copy that a file manager or a syncing program made
-        try:
-            fields = json.loads(path.read_bytes())
-            if fields["format"] > FORMAT:
-                raise RuntimeError(
-                    f"A newer cartlab wrote {out}. Upgrade, or choose another --out."
-                )
-            identity = Student(**fields.get("identity", {"name": fields["student"]}))
-            fields |= {"key": path.stem, "identity": identity}
-            fields |= {"entries": Entries.of(fields.get("entries", {}))}
-            records[path.stem] = Record(**{"is_from_format_1": fields["format"] == 1} | fields)
-        except (ValueError, KeyError, TypeError, AttributeError):
-            raise ValueError(
-                f"{path} is damaged. Move it away, and grade that student again. "
-                "What their row of grades.csv holds is kept."
-            ) from None
-        if (other := records[path.stem].assignment) != assignment:
-            raise ValueError(f"{out} holds the grades of {other}. Choose another --out.")
-    return records
+    return {key: load_record(Path(path), assignment) for key, path in record_files(out).items()}

@@ -91,12 +91,14 @@ def read_sheet(path: Path, assignment: Assignment) -> list[Line]:
     return lines
 
 
-def write_sheet(path: Path, columns: list[str], rows: list[Row]) -> None:
-    """Write the rows, with the instructor's own columns after `columns`."""
+def write_sheet(path: Path, columns: list[str], rows: list[Row]) -> bytes:
+    """Write the rows, with the instructor's own columns after `columns`. Return the content."""
     columns = list(dict.fromkeys([*columns, *(column for row in rows for column in row)]))
     text = io.StringIO()
     csv.writer(text).writerow(map(as_text, columns))
     # Without quotes, LibreOffice would split a comment at its semicolon.
     writer = csv.writer(text, quoting=csv.QUOTE_ALL)
     writer.writerows([as_text(row.get(column, "")) for column in columns] for row in rows)
-    save(path, "\ufeff" + text.getvalue())  # the mark by which Excel knows UTF-8
+    content = text.getvalue().encode("utf-8-sig", "replace")  # Excel knows UTF-8 by its first bytes
+    save(path, content)
+    return content

@@ -3,6 +3,7 @@
 `format-1/` and `format-2/` are the quiz, with one student's written marks typed in.
 `format-2-marked/` is the quiz as version 1.1.0 left it, with each kind of entry and of note.
 `format-3/` has each kind of entry and notice, and an older sheet that was typed in but not read.
+`format-3-marked/` has a rubric marked in full and one marked in part, and a task's other numbers.
 `format-1-platforms/` is what version 1.0.0 made of each download in `downloads.py`.
 """
 
@@ -115,6 +116,16 @@ def test_every_entry_in_format_3_is_kept(quiz, tmp_path):
         found = {name: tuple(row[each] for each in columns) for name, row in rows.items()}
         assert found == expected | changes
     assert "Do not round." in (out / "feedback" / "plain.html").read_text("utf-8")
+
+
+def test_the_lines_of_a_rubric_in_format_3_are_kept(quiz, tmp_path):
+    out = shutil.copytree(HERE / "format-3-marked", tmp_path / "out")
+    rows = grade(quiz, None, out)
+    assert [row["essay"] for row in rows.values()] == ["3.5", "awaiting marks"]
+    assert "2.5 of 3" in (out / "feedback" / "full.html").read_text("utf-8")
+    draft = records.load_records(out, "quiz")[records.key_of("part")].entries.drafts["essay"]
+    assert draft.lines == [("A reason", 3, 1), ("An example", 2, None)]
+    assert "<mark>12</mark>" in (out / "reuse.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize("adds_up_first", [False, True])
