@@ -86,7 +86,7 @@ def tree(
 
 
 def subtree(fitted_tree: Any, nodes: Iterable[int]) -> Any:
-    """Return a new tree in which these nodes of `fitted_tree` are leaves.
+    """Return a new tree in which these `nodes` of `fitted_tree` are leaves.
 
     A node is given by its `index`. `explore.tree` shows the list for a tree that you prune by hand.
 

@@ -116,6 +116,17 @@ def test_keys_in_a_live_picture_turn_no_slide_until_escape(control, page, deck):
     assert page.evaluate("Reveal.getIndices().h") == at + 1
 
 
+def test_a_lecture_does_not_open_as_its_rehearsal_ended(page, deck):
+    deck("08")
+    workbench = page.locator(".cartlab-workbench").first
+    workbench.evaluate("e => Reveal.slide(Reveal.getIndices(e.closest('section')).h)")
+    undo = workbench.get_by_role("button", name="Undo")
+    workbench.locator('[data-path="00"]').first.click()
+    expect(undo).to_be_enabled()
+    page.reload()
+    expect(undo).to_be_disabled()
+
+
 def test_the_short_lecture_leaves_out_slides_and_has_its_own_clock(page, deck):
     deck("08", "?short")
     kept = [slide for slide in read_deck(FOLDER / "08.md") if not slide.can_drop]
