@@ -27,9 +27,9 @@ class Problem:
 
     @property
     def wording(self) -> str:
-        """What the student sees, without the data. The versions of an exam have this in common."""
+        """What the student sees and must explain, without the data. Versions have it in common."""
         words = (f"{text} {figure.alt if figure else ''}" for text, figure in self.shown)
-        return DATUM.sub("#", " ".join(words))
+        return DATUM.sub("#", " ".join([*words, *(p for part in self.parts for p in part.rubric)]))
 
     @property
     def marks(self) -> int:

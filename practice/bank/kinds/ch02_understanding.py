@@ -64,7 +64,8 @@ def read_the_areas(rng: Random) -> Problem:
         f"We need the {AREAS[cell][1]}. The flagged people are on the right of the threshold.",
     )
     moved = choose(
-        f"{change} Nothing else moves. What happens to the **two error rates**?",
+        f"{change} Nothing else moves. What happens to the **Type I error rate** α and the **Type "
+        "II error rate** β?",
         effect,
         {option: because for _, option, _ in CHANGES} | {"α falls and β falls": because},
         f"α is area {names['FP']}, and β is area {names['FN']}. {because}",

@@ -34,7 +34,7 @@ def grow_the_next_split(rng: Random) -> Problem | None:
     y = [(narrow if w <= a else wide) if w in white else "edible" for w in widths]
     between = [w for w in widths if a < w < b]
     new = rng.choice([w for w in range(a, b + 1) if w not in widths and w != t] or [0])
-    if not between or not new:
+    if not between or not new or t in widths:
         return None
 
     def after(goes_left: list[bool]) -> float:

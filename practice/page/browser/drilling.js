@@ -21,7 +21,7 @@ function progressOf(kinds) {
   const count = (/** @type {Kind[]} */ some) =>
     `${some.filter(isMastered).length} of ${some.length}`;
   const [core, extras] = [false, true].map((extra) => kinds.filter((k) => k.extra === extra));
-  const andExtras = extras.length ? `, and ${count(extras)} extras` : "";
+  const andExtras = extras.length ? `, and ${count(extras)} in the extras` : "";
   const lines = coreFirst(kinds).map((kind) =>
     element(
       "li",
