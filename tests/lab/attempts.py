@@ -29,6 +29,8 @@ MISTAKES = [
     (1, "    return counts", "return counts", "outside the function"),
     (1, "counts = {}", 'counts = {"ham": 0, "spam": 0}', "not always ham and spam"),
     (1, "counts = {}", "counts = []", "is a `list`, which has no `.get`"),
+    (1, "counts = {}", "...counts = {}", "Remove the three dots"),
+    (1, "counts = {}", "while True: pass", "loop does not end"),
     (1, "in y:", "in y", "end with a colon"),
     (1, "in y:", "in y：", "English keyboard"),
     (1, "in y:", "in len(y):", "range(len(values))"),
@@ -181,6 +183,7 @@ MISTAKES = [
 RIGHT_WAYS = [
     (1, "", "def class_counts(labels):\n\treturn {k: labels.count(k) for k in set(labels)}"),
     (1, "", "from collections import Counter\ndef class_counts(y):\n    return Counter(y)"),
+    (1, GET, "counts[label] = y.count(label)"),
     (1, "    counts = {}", "    ...\n    counts = {}"),
     (2, "", "def gini(y):\n    return sum(a != b for a in y for b in y) / len(y) ** 2"),
     (2, "", "def share(y, k):\n    return y.count(k) / len(y)\n"

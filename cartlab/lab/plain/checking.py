@@ -130,7 +130,7 @@ def usual_advice(case: Case, got: Any, wrong: str) -> str:
     if got is None:
         return f"It returns `None`. Do you `return` the best split? {case.about}"
     if not difference(got, case.expected, close=0.006):
-        return f"{wrong} That is very close. Do not round, because later steps need every digit."
+        return f"{wrong} That is close. Do not round: later steps need every digit. {case.about}"
     return f"{wrong} {case.about}"
 
 

@@ -75,6 +75,8 @@ def as_python_says(error: BaseException) -> str:
 
 def in_plain_words(error: BaseException, frame: FrameType | None) -> str:
     """Explain an error. `frame` is the reader's function in which it happened, if there is one."""
+    if isinstance(error, SyntaxError) and re.match(r" *\.\.\. *\w", error.text or ""):
+        return "Remove the three dots `...`. They only show where your code goes."
     if type(error) is NameError and error.name and frame:
         known = [name for name in (*frame.f_locals, *frame.f_globals) if name[0] != "_"]
         if close := get_close_matches(error.name, known, n=1, cutoff=0.8):

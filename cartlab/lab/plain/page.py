@@ -2,6 +2,7 @@
 
 import json
 import linecache
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -42,5 +43,8 @@ def progress(asked: int, sources: list[str], tables: dict[str, Any]) -> Iterator
 
 def answer(request: str, tables: str) -> Iterator[str]:
     """The same in JSON, which is all that passes between Python and the page."""
-    for news in progress(tables=json.loads(tables), **json.loads(request)):
+    data = json.loads(tables)
+    # Equal labels become one object. Code that calls `y.count` in a loop is then much faster.
+    data["train"]["y"] = list(map(sys.intern, data["train"]["y"]))
+    for news in progress(tables=data, **json.loads(request)):
         yield json.dumps(news if isinstance(news, int) else vars(news))

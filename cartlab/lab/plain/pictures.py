@@ -18,7 +18,7 @@ Data = dict[str, Any]
 Own = SimpleNamespace  # the reader's functions
 
 NO_LIMIT = 1000
-ALPHAS = [0, 0.002, 0.003, 0.004, 0.006, 0.01, 0.02, 0.3]
+ALPHAS = [0, 0.0015, 0.002, 0.004, 0.006, 0.02, 0.3]  # Each gives another tree.
 COMPARED = {"alpha": 0.006, "depth": 4}  # for the pruned tree and the regression tree
 
 
@@ -110,7 +110,8 @@ def gain_curve(own: Own, train: Data, **_: Any) -> Data:
 
 
 def threshold_lines(own: Own, train: Data, **_: Any) -> Data:
-    few = train | {"X": train["X"][:6], "y": train["y"][:6]}
+    apart = slice(173, 179)  # six rows that are far enough apart to see a line between any two
+    few = train | {"X": train["X"][apart], "y": train["y"][apart]}
     frames = []
     for feature in few["X"][0]:
         cuts = [(feature, t) for t in own.candidates([row[feature] for row in few["X"]])]

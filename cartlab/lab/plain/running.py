@@ -1,5 +1,6 @@
 """Run a reader's code: keep the start of what it prints, and stop it if it does not end."""
 
+import dis
 import io
 import sys
 from collections.abc import Callable
@@ -15,6 +16,8 @@ MOST_LINES = 100_000
 MOST_DEPTH = 60
 MOST_PRINTED = 2000  # characters
 MOST_PRINTED_LINES = 30
+# `while True: pass` is this one instruction, for which Python 3.11 reports no line.
+JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
 
 
 # These are not of the class Exception, so that a reader's `except Exception` lets them through.
@@ -52,11 +55,14 @@ def limiter(names: Names) -> Callable[..., Any]:
         nonlocal lines, depth
         if frame.f_globals is not names:
             return None
-        lines += event == "line"
+        if event == "call" and JUMP_TO_ITSELF in frame.f_code.co_code:
+            frame.f_trace_opcodes = True
+        is_running = event in ("line", "opcode")
+        lines += is_running
         depth += (event == "call") - (event == "return")
         if depth > MOST_DEPTH and event == "call":
             raise EndlessRecursion
-        if lines > MOST_LINES and event == "line":
+        if lines > MOST_LINES and is_running:
             raise EndlessLoop
         return trace
 

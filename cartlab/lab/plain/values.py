@@ -76,16 +76,16 @@ def items(value: Any) -> list[tuple[str, Any]]:
     return [("", item) for item in value]
 
 
-def written(value: Any, indent: str = "", key: str = "") -> str:
+def written(value: Any, indent: str = "") -> str:
     """Return a value as Python, with a line for each part of a long table or a tree."""
     plain = repr(value)
     if len(plain) > LONGEST or "{...}" in plain or "[...]" in plain:  # It is huge, or holds itself.
         return plain[:LONGEST] + " …" * (len(plain) > LONGEST)
     line = one_line(value)
-    if len(indent + key + line) <= WIDTH or not isinstance(value, dict | list | tuple):
+    if len(line) <= WIDTH or not isinstance(value, dict | list | tuple):
         return line
-    if isinstance(value, list) and not isinstance(value[0], dict | list):
+    if not any(isinstance(item, dict | list) for _, item in items(value)):
         return line
     inside, (start, end) = indent + "  ", brackets(value)
-    parts = "".join(f"{inside}{k}{written(item, inside, k)},\n" for k, item in items(value))
+    parts = "".join(f"{inside}{k}{written(item, inside)},\n" for k, item in items(value))
     return f"{start}\n{parts}{indent}{end}"

@@ -13,8 +13,16 @@
  */
 
 // Python stops an ordinary endless loop itself, and names its line. These are for all the rest.
-const STEP_SECONDS = 5;
-const PICTURE_SECONDS = 10;
+const STEP = {
+  seconds: 5,
+  advice: "Look for a loop that does not end, or for a very large number or list.",
+};
+const PICTURE = {
+  seconds: 15, // Right but slow code must have time on a phone.
+  advice:
+    "It passed its tests, but it is too slow for the real data. In this step and the earlier " +
+    "ones, look for work that a loop repeats, such as `y.count(label)` for every label.",
+};
 
 export class Python {
   /** @type {Promise<Worker> | undefined} */
@@ -89,11 +97,10 @@ export class Python {
         show({ step, headline: back + headline, advice: `${advice} Your code is safe.` });
         resolve(undefined);
       };
-      /** @param {number} seconds */
-      const allow = (seconds) => {
+      /** @param {typeof STEP} limit */
+      const allow = ({ seconds, advice }) => {
         clearTimeout(timer);
         const headline = `Your code was stopped after ${seconds} seconds.`;
-        const advice = "Look for a loop that does not end, or for a very large number or list.";
         timer = setTimeout(stop, 1000 * seconds, headline, advice);
       };
       worker.onmessage = ({ data: { news, done, failed } }) => {
@@ -104,14 +111,14 @@ export class Python {
           resolve(undefined);
         } else if (typeof news === "number") {
           step = news;
-          allow(STEP_SECONDS);
+          allow(STEP);
         } else if (news) {
           step = asked;
-          allow(PICTURE_SECONDS);
+          allow(PICTURE);
           show(news);
         }
       };
-      allow(STEP_SECONDS);
+      allow(STEP);
       worker.postMessage({ asked, sources });
     });
   }

@@ -37,6 +37,11 @@ export class Result {
       ...links,
       ...(list.length ? [div("lab-facts", ...list)] : []),
     );
-    this.canvas.replaceChildren(...(picture ? [drawPicture(picture)] : []));
+    // After a pass, the old picture stays until the new one comes, so that the page does not jump.
+    if (picture) this.canvas.replaceChildren(drawPicture(picture));
+    else if (!passed) this.canvas.replaceChildren();
+    // The verdict may be just below the screen. A reader who has scrolled away is left there.
+    const below = this.words.getBoundingClientRect().top - innerHeight;
+    if (!picture && Math.abs(below) < 100) scrollBy(0, below + 200);
   }
 }
