@@ -7,6 +7,7 @@ import { leave } from "./server.js";
 import { inTurn, isBusy } from "./turns.js";
 
 const SAVE_AFTER_MS = 300;
+const PAUSE_MS = 1000;
 
 /** @type {Record<string, () => unknown>} By the name in a button's `data-action`. */
 const ACTIONS = {
@@ -88,6 +89,16 @@ function finish(box, isAccepted) {
   return () => (isAccepted ? marking.giveTyped(text) : say(""));
 }
 
+let lastStray = Number.NEGATIVE_INFINITY;
+
+/** @param {string} name After a letter that means nothing, no key counts until typing pauses. */
+function refuseStrayText(name) {
+  const isUnknown = /^[a-z]$/.test(name) && !(name in KEYS);
+  if (!isUnknown && performance.now() - lastStray > PAUSE_MS) return;
+  lastStray = performance.now();
+  throw new Error("To type a comment, first press C. Press ? to see the keys.");
+}
+
 /**
  * Act on a key in its turn. An earlier key may have opened a box since this one was pressed.
  * @param {string} key
@@ -95,7 +106,10 @@ function finish(box, isAccepted) {
  */
 function press(key, name) {
   const box = field();
-  if (!box) return KEYS[name]?.();
+  if (!box) {
+    refuseStrayText(name);
+    return KEYS[name]?.();
+  }
   if (key === "Enter" || key === "Escape") return finish(box, key === "Enter")();
   if (key === "Backspace") box.value = box.value.slice(0, -1);
   if (key.length === 1) box.value += key;
@@ -125,7 +139,8 @@ document.addEventListener("keydown", (event) => {
   if (isOnControl && (name === "Enter" || name === " ")) return;
   // The overview has no lines to choose among, so there these keys scroll.
   if (/^Arrow(Up|Down)$/.test(name) && !document.querySelector("[data-line]")) return;
-  if (!(name in KEYS || (isBusy() && (name.length === 1 || name === "Escape")))) return;
+  const mayBeForBox = isBusy() && (name.length === 1 || name === "Escape");
+  if (!(name in KEYS || /^[a-z]$/.test(name) || mayBeForBox)) return;
   event.preventDefault();
   // A key that is held down would mark answers that nobody has read.
   if (!event.repeat) inTurn(() => press(event.key, name));

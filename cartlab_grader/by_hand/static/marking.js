@@ -10,11 +10,16 @@ import { wait } from "./turns.js";
 
 const FIRST_STEPS =
   "Press a number to mark the outlined line. The last line moves on, so comment before it.";
+const HOW_TO_GO_ON = "Press ↓ to choose a line here, or Enter for another answer.";
+/** A decimal point that comes later than this begins a new number, as in ".5". */
+const ONE_NUMBER_MS = 3000;
 
 /** @type {import("./server.js").Answer | null} */
 let answer = null;
 /** The rubric's line that the next key marks, or -1. */
 let line = 0;
+/** Why there is no such line. */
+let reason = "";
 let names = false;
 /** Another marker is working on this answer, so the next one is sought far from it. */
 let hasCompany = false;
@@ -22,7 +27,7 @@ let hasCompany = false;
 const changes = [];
 /**
  * The whole number that was the last thing typed, which a decimal point goes on from.
- * @type {{id: string, line: number, earned: number, wasLeft: boolean} | null}
+ * @type {{id: string, line: number, earned: number, wasLeft: boolean, at: number} | null}
  */
 let typed = null;
 /** Whether the answer needed marks before the marker's first key on it. */
@@ -38,6 +43,7 @@ function send(request) {
 /** @param {number} place */
 export function choose(place) {
   line = place;
+  reason = "";
   typed = null;
   pointAt(line);
 }
@@ -45,7 +51,9 @@ export function choose(place) {
 /** @param {number} step */
 export function chooseBy(step) {
   const last = (answer?.lines.length ?? 0) - 1;
-  choose(line < 0 ? last : Math.max(0, Math.min(last, line + step)));
+  if (line >= 0) choose(Math.max(0, Math.min(last, line + step)));
+  else choose(step < 0 ? last : Math.max(0, unmarked(0)));
+  say("");
 }
 
 /** @param {number} from Return the first unmarked line from this one, going round, or -1. */
@@ -80,14 +88,16 @@ function showOutdated(view) {
   const isSame = now && now.id === before?.id;
   const lost = !isSame && comments.isUnsaved() ? ` Your comment was: ${unsaved}` : "";
   show(view);
-  choose(unmarked(0));
-  if (!isSame) return `That answer was removed from the class meanwhile.${lost}`;
-  if (now.text !== before.text) return "This student has handed in a new answer. Read it first.";
-  hasCompany = true;
-  return (
-    "This answer's marks, comment or rubric changed elsewhere, such as in another tab or " +
-    "grades.csv. You now see them. Go on here, or press Enter for another answer."
-  );
+  choose(-1); // the marker's next keys were meant for what they saw before
+  if (!isSame) {
+    reason = `That answer was removed from the class meanwhile.${lost}`;
+  } else if (now.text !== before.text) {
+    reason = "This student has handed in a new answer. Read it first.";
+  } else {
+    reason = "This answer's marks, comment or rubric changed elsewhere, as you now see.";
+    hasCompany = true;
+  }
+  return `${reason} ${HOW_TO_GO_ON}`;
 }
 
 /**
@@ -167,7 +177,8 @@ async function moveOn() {
 export async function give(earned) {
   if (!answer) return;
   const [id, place, movesOn] = [answer.id, line, wasLeft];
-  if (place < 0) throw new Error("Press Enter for the next answer, or ↑ to choose a line.");
+  if (place < 0) throw new Error(`Not saved. ${reason} ${HOW_TO_GO_ON}`);
+  const isBelowFull = earned !== null && earned < answer.lines[place].points;
   typed = null;
   await change({ action: "line", line: place, earned });
   const next = unmarked(place + 1);
@@ -176,8 +187,8 @@ export async function give(earned) {
   else if (next >= 0) choose(next);
   else if (movesOn) await moveOn();
   else choose(place + 1 < answer.lines.length ? place + 1 : -1);
-  if (earned !== null && Number.isInteger(earned)) {
-    typed = { id, line: place, earned, wasLeft: movesOn };
+  if (isBelowFull && Number.isInteger(earned)) {
+    typed = { id, line: place, earned, wasLeft: movesOn, at: performance.now() };
   }
 }
 
@@ -201,7 +212,7 @@ export async function giveDigit(digit) {
 
 /** Begin part marks. The 1 of "1.5" has been saved and has moved on, so go back to its line. */
 export async function givePart() {
-  const before = typed;
+  const before = typed && performance.now() - typed.at < ONE_NUMBER_MS ? typed : null;
   if (before) {
     if (before.id !== answer?.id) await go("here", before.id);
     wasLeft = before.wasLeft;

@@ -20,6 +20,7 @@ def press(page, *keys):
 
 
 def opened(page, url):
+    page.add_init_script("performance.now = () => 0")  # or a busy machine makes pauses in typing
     page.goto(url)
     press(page)
     return page
@@ -64,6 +65,18 @@ def test_clicks_mark_and_a_slip_marks_nothing(page, url, out):
     assert typed(out) == [comment | {"essay": "3"}, comment, {}]
 
 
+def test_a_comment_typed_outside_its_box_gives_no_marks(page, url, out):
+    opened(page, url).keyboard.type("Half of 2", delay=30)
+    press(page, "3.5", ["Enter"])
+    expect(page.locator("#message.problem")).to_contain_text("press C")
+    assert not page.locator("[data-line] [aria-pressed=true]").count()
+
+
+def test_a_point_after_full_marks_begins_the_next_line(page, url, out):
+    press(opened(page, url), "3.5", ["Enter"])
+    assert typed(out)[0] == {"essay": "3.5"}
+
+
 def test_a_second_tab_is_told_and_both_comments_are_kept(new_page, page, url, out):
     with new_page([]) as other:
         opened(page, url), opened(other, url)
@@ -72,7 +85,9 @@ def test_a_second_tab_is_told_and_both_comments_are_kept(new_page, page, url, ou
         expect(other.locator("#message.problem")).to_contain_text("changed elsewhere")
         press(page, "2")
         expect(page.locator("#message.problem")).to_contain_text("Not saved")
-        press(page, "2")
+        press(page, "0")
+        assert "essay" not in typed(out)[0]
+        press(page, ["ArrowDown"], "2")
     assert typed(out)[0] == {"comment": "First.\nSecond.", "essay": "5"}
 
 
