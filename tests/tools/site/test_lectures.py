@@ -121,7 +121,7 @@ def test_a_lecture_does_not_open_as_its_rehearsal_ended(page, deck):
     workbench = page.locator(".cartlab-workbench").first
     workbench.evaluate("e => Reveal.slide(Reveal.getIndices(e.closest('section')).h)")
     undo = workbench.get_by_role("button", name="Undo")
-    workbench.locator('[data-path="00"]').first.click()
+    workbench.locator('g[data-letter="D"]').click()
     expect(undo).to_be_enabled()
     page.reload()
     expect(undo).to_be_disabled()
