@@ -52,7 +52,7 @@ def anchors(path):
 
 @pytest.mark.parametrize("page", MANUAL, ids=lambda path: path.name)
 def test_each_link_leads_to_a_file_and_a_heading(page):
-    broken, prose = [], re.sub(r"```.*?```", "", markdown(page), flags=re.DOTALL)
+    broken, prose = [], re.sub(r"```.*?```|`!\[[^`]*`", "", markdown(page), flags=re.DOTALL)
     for file, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", prose):
         target = page.parent / file if file else page
         if not target.exists() or (anchor and anchor not in anchors(target)):
