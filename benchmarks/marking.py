@@ -55,21 +55,22 @@ def make_class(assignment: Assignment, students: int) -> list[Record]:
     return records
 
 
-def cpu_of(process: psutil.Process) -> float:
-    return sum(process.cpu_times()[:2])
+def cpu_of(*processes: psutil.Process) -> float:
+    return sum(sum(each.cpu_times()[:2]) for each in processes if each.is_running())
 
 
-def mark(page: Page, server: psutil.Process, answers: int, lines: int) -> str:
+def mark(page: Page, answers: int, lines: int) -> str:
     times, cpu = [], 0.0
+    both = psutil.Process().children(recursive=True)  # the server and the browser
     for _ in range(answers):
         page.keyboard.type("1" * (lines - 1))
         page.wait_for_selector("body[aria-busy=false]")
-        before = cpu_of(server)
+        before = cpu_of(*both)
         times.append(page.evaluate(TIME_A_KEY))
-        cpu += cpu_of(server) - before
+        cpu += cpu_of(*both) - before
     return (
         f"next answer: median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms, "
-        f"server's CPU {1000 * cpu / answers:.0f} ms"
+        f"CPU of the server and the browser {1000 * cpu / answers:.0f} ms"
     )
 
 
@@ -89,7 +90,7 @@ def measure(page: Page, assignment: Assignment, students: int, answers: int, out
         page.goto(address)
         page.wait_for_selector("[data-line]")
         lines = len(rubric_of(assignment, assignment.questions[-1]))
-        print(f"  {mark(page, server, answers, lines)}")
+        print(f"  {mark(page, answers, lines)}")
     finally:
         server.kill()
         server.communicate()

@@ -55,7 +55,8 @@ def edit_of(request: dict[str, Any]) -> Callable[[Answer], None]:
 def respond(session: Session, request: dict[str, Any]) -> views.View:
     """Do what the page asks. An outdated change is not made, and gets the answer as it is now."""
     address, revision = str(request.get("id", "")), str(request.get("revision", ""))
-    step, outcome = "here", {}
+    step = "here"
+    outcome: views.View = {}
     try:
         match request:
             case {"action": "go", "step": str(step)}:
@@ -64,6 +65,8 @@ def respond(session: Session, request: dict[str, Any]) -> views.View:
                 session.undo(address, revision, place)
             case _:
                 outcome = {"change": session.change(address, revision, edit_of(request))}
+                if request.get("movesOn") and (done := views.finished(session, address)):
+                    step, outcome["finished"] = "left", done
     except Outdated:
         outcome = {"isOutdated": True}
     return views.view(session, address, step, request.get("names") is True) | outcome

@@ -106,7 +106,7 @@ function showOutdated(view) {
  */
 function remember(view, kind) {
   if (!view.answer) return;
-  const { id, revision } = view.answer;
+  const { id, revision } = view.finished ?? view.answer;
   const last = changes.at(-1);
   // A comment is saved many times while it is typed, and is undone as one.
   const goesOn = kind === "typing" && last?.kind === kind && last.revision === answer?.revision;
@@ -143,7 +143,13 @@ async function change(request) {
   const view = await send(request);
   if (view.isOutdated) throw new Error(`Not saved. ${showOutdated(view)}`);
   remember(view, request.action);
+  if (view.finished && answer && comments.isUnsaved()) {
+    // A comment was typed while the key waited. It belongs to the answer that is being left.
+    answer = { ...answer, ...view.finished };
+    await saveComment();
+  }
   show(view);
+  return view;
 }
 
 /**
@@ -164,13 +170,12 @@ export async function goBack() {
   await (cameFrom ? go("here", cameFrom) : go("previous"));
 }
 
-async function moveOn() {
-  const id = answer?.id;
-  const saved = `Saved ${answer?.mark} out of ${answer?.points}.`;
+/** @param {import("./server.js").Finished} finished */
+async function moveOnFrom({ id, mark, points }) {
   hasCompany = false;
-  await go("left");
+  if (answer?.id === id) await go("left");
   cameFrom = id;
-  say(`${saved} To change that or add a comment, press ←.`);
+  say(`Saved ${mark} out of ${points}. To change that or add a comment, press ←.`);
 }
 
 /** @param {number | null} earned For the current line. Null empties it. */
@@ -180,12 +185,14 @@ export async function give(earned) {
   if (place < 0) throw new Error(`Not saved. ${reason} ${HOW_TO_GO_ON}`);
   const isBelowFull = earned !== null && earned < answer.lines[place].points;
   typed = null;
-  await change({ action: "line", line: place, earned });
+  const request = { action: "line", line: place, earned, movesOn: movesOn && earned !== null };
+  const { finished } = await change(request);
   const next = unmarked(place + 1);
   say("Saved.");
-  if (earned === null) wasLeft = true;
+  if (finished) await moveOnFrom(finished);
+  else if (earned === null) wasLeft = true;
   else if (next >= 0) choose(next);
-  else if (movesOn) await moveOn();
+  else if (movesOn) await moveOnFrom(answer);
   else choose(place + 1 < answer.lines.length ? place + 1 : -1);
   if (isBelowFull && Number.isInteger(earned)) {
     typed = { id, line: place, earned, wasLeft: movesOn, at: performance.now() };
@@ -225,7 +232,7 @@ export async function givePart() {
 export async function settle(action) {
   if (!byId("rubric").querySelector(`[data-action="${action}"]`)) return;
   await change({ action });
-  if (answer?.state === "marked") await moveOn();
+  if (answer?.state === "marked") await moveOnFrom(answer);
   else choose(Math.max(0, unmarked(0)));
 }
 

@@ -102,6 +102,16 @@ def test_a_key_waits_for_grading_and_later_keys_do_not_pile_up(page, url, out):
     assert typed(out) == [{"essay": "5"}, {}, {}]
 
 
+def test_a_comment_typed_while_the_last_key_waits_stays_with_its_answer(page, url, out):
+    press(opened(page, url), "3")
+    with locked(out):
+        page.keyboard.type("2")
+        expect(page.locator("#message.problem")).to_contain_text("Waiting")
+        page.fill("#comment", "Late thought.")
+    press(page)
+    assert typed(out) == [{"essay": "5", "comment": "Late thought."}, {}, {}]
+
+
 def test_a_students_text_is_text_and_each_view_fits_a_phone(page, faults, url):
     opened(page, url).set_viewport_size({"width": 360, "height": 700})
     press(page, "no")
