@@ -19,6 +19,15 @@ CHEAPER = "cost(branch, alpha, n) < cost(leaf, alpha, n) - 1e-9"
 
 # fmt: off
 MISTAKES = [
+    (3, "    parent = left + right\n", "", "`parent = left + right`"),
+    (3, "len(left) / len(parent)", "len(left) / len(left) + len(right)", "in brackets"),
+    (8, f'node["left"] = {LEFT}', LEFT, "Line 14 calls `grow`, but does not use"),
+    (9, "", 'def predict(node, row):\n    if "split" in node:\n'
+        '        predict(node["right"], row)\n    return node["prediction"]',
+        "Line 3 calls `predict`, but does not use"),
+    (10, '"FP" if prediction == positive', '"FP" if prediction != label', "a and b are negative"),
+    (11, 'mean_leaf(y)["loss"]', "mean_leaf(y)", "returns a dictionary"),
+    (12, "cost(leaf, alpha, n)", "cost(node, alpha, n)", "the old branch"),
     (1, GET, "counts[label] += 1", "has no count yet"),
     (1, GET, "counts[label] = 1", "stays at 1"),
     (1, GET, "counts[label] = counts.get(label, 1) + 1", "1 too high"),
@@ -171,8 +180,8 @@ MISTAKES = [
     (12, "/ n + alpha", "/ n", "Add the penalty"),
     (12, 'return cost(node["left"]', 'return alpha + cost(node["left"]', "Only a leaf has"),
     (12, "dict(node)", "node", "changes the `tree`"),
-    (12, 'branch["left"] = prune', "prune", "Store the results"),
-    (12, 'branch["right"] = prune', "prune", "right child too"),
+    (12, 'branch["left"] = prune', "prune", "Line 15 calls `prune`, but does not use"),
+    (12, 'branch["right"] = prune', "prune", "Line 16 calls `prune`, but does not use"),
     (12, "cost(branch,", "cost(node,", "Prune the children first"),
     (12, CHEAPER, "cost(branch, alpha, n) > cost(leaf, alpha, n)", "costs more"),
     (12, CHEAPER, "cost(branch, alpha, n) <= cost(leaf, alpha, n)", "smaller tree wins"),

@@ -1,10 +1,13 @@
 """Check a reader's steps, and say what went wrong in the first one that fails."""
 
+import ast
 import dis
+import inspect
 import linecache
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
+from textwrap import dedent
 from traceback import walk_tb
 from types import FrameType, FunctionType
 from typing import Any
@@ -97,15 +100,27 @@ def judge(number: int, case: Case, given: Names, outcome: Outcome, names: Names)
         return Report(number, f"`{name}` is not written yet.", "Replace each `...` with your code.")
     if changed:
         key = changed[0]
-        advice = (
-            "The caller still needs it as it was. Make a new value, and change only that. "
-            "`a + b`, `sorted(a)` and `dict(a)` each make a new value."
-        )
+        how = "`dict(node)`" if isinstance(given[key], dict) else "`a + b` or `sorted(a)`"
+        advice = f"The caller still needs it as it was. Make a new value, with {how}."
         facts = {"Input": facts["Input"], "After the call": f"{key} = {written(given[key])}"}
         return Report(number, f"`{name}` changes the `{key}` that it gets.", advice, facts)
-    advice = named or usual_advice(case, got, wrong)
+    advice = unused_result(names[name]) or named or usual_advice(case, got, wrong)
     facts["Your result"] = written(got)
     return Report(number, f"`{name}` gives a wrong result.", advice, facts)
+
+
+def unused_result(function: FunctionType) -> str:
+    """Return advice if the function calls itself and does nothing with the result."""
+    code = function.__code__
+    lines = inspect.getblock(linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :])
+    for part in ast.walk(ast.parse(dedent("".join(lines)))):
+        match part:
+            case ast.Expr(ast.Call(ast.Name(name))) if name == code.co_name:
+                return (
+                    f"Line {code.co_firstlineno + part.lineno - 1} calls `{name}`, but does not "
+                    "use its result. Store the result with `=`, or put `return` before the call."
+                )
+    return ""
 
 
 def shows(outcome: Outcome, sign: Any) -> bool:

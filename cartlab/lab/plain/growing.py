@@ -126,6 +126,9 @@ EVALUATE = Step(("evaluate",), [
     ]),
     Case('evaluate(y, predicted, "ham")', TEN, results(4, 2, 1, 3, 0.8, 2 / 3),
         "Now ham is the positive class. Compare with the argument `positive`."),
+    Case('evaluate(y, predicted, "c")', {"y": list("ca"), "predicted": list("cb")},
+        results(1, 0, 0, 1, 1, 1), "Both a and b are negative, so the second row is a true "
+        "negative. Compare each value with `positive`, and not with the other value."),
     Case('evaluate(y, predicted, "spam")', {"y": labels("sh"), "predicted": labels("hh")},
         results(0, 1, 0, 1, nan, 0), f"{UNDEFINED} Here only the precision is undefined.", [
         (ZeroDivisionError, UNDEFINED),
@@ -153,6 +156,7 @@ REGRESSION = Step(("mean_leaf", "variance"), [
     Case("mean_leaf(y)", {"y": [-1, -1, 3]}, leaf(1 / 3, 32 / 3),
         "A repeated value counts each time."),
     Case("variance(y)", NUMBERS, 61 / 4, "The SSE is 61, and there are 4 values.", [
+        ("'dict' and 'int'", '`mean_leaf` returns a dictionary. Take its `"loss"`.'),
         (61, "This is the SSE. Divide it by the number of values."),
         (61 / 3, "Divide by `len(y)`, and not by `len(y) - 1`."),
         (61**0.5 / 2, "This is the standard deviation. Do not take the square root."),
@@ -179,8 +183,9 @@ PRUNE = Step(("cost", "prune"), [
     Case("prune(tree, 0.1, 20)", {"tree": SPAM}, SPAM, "A leaf stays a leaf.", [(KeyError, LEAF)]),
     Case("prune(tree, 0.01, 20)", {"tree": TREE}, TREE,
         "At this small alpha, each branch costs less than one leaf. So keep the whole tree.", [
-        (leaf("ham", 8), "You keep the choice that costs more. At this small alpha, each branch "
-            "costs less than one leaf."),
+        (leaf("ham", 8), "At this small alpha, each branch costs less than one leaf. Do you keep "
+            "the choice that costs more? Or do you compare with `node`? That is the old branch. "
+            "Make a leaf, and compare with that."),
     ]),
     Case("prune(tree, 0.1, 20)", {"tree": TREE}, PRUNED,
         "The left branch costs 0.25, and as one leaf it costs 0.2. So it becomes that leaf.", [

@@ -70,6 +70,9 @@ GAIN = Step(("gain",), [
         (PARENT - 5 * LEFT - 3 * RIGHT, f"Your weights are numbers of rows. {WEIGHTS}"),
         (PARENT - 3 / 8 * LEFT - 5 / 8 * RIGHT, "The two weights are exchanged."),
         (PARENT - 5 / 8 * LEFT + 3 / 8 * RIGHT, "You add the right child's term. Subtract both."),
+        ("name 'parent'", "The parent holds the labels of both children: `parent = left + right`."),
+        (lambda got: got < -0.9, "A weight is above 1. Put its denominator in brackets, as in "
+            "`len(left) / (len(left) + len(right))`."),
         (AFTER, "This is the impurity after the split. Subtract it from the parent's impurity."),
         (AFTER - PARENT, "The sign is wrong. Subtract the children from the parent."),
         (LEFT + RIGHT - AFTER, "The parent's impurity is not the sum of the children's. Join the "
