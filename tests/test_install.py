@@ -84,7 +84,7 @@ def test_without_the_extra_the_grader_is_listed_and_says_what_to_install(scripts
         command = [scripts / "cartlab", *arguments]
         return subprocess.run(command, cwd=tmp_path, env=ENVIRONMENT, capture_output=True)
 
-    assert b"{copy,release,grade}" in said("--help").stdout
+    assert b"{copy,release,grade,mark}" in said("--help").stdout
     assert b'pip install ".[teach]"' in said("release").stderr
     assert b'pip install ".[teach]"' in said("grade", "hw1", "--out", "out").stderr
 
