@@ -117,14 +117,13 @@ def test_keys_in_a_live_picture_turn_no_slide_until_escape(control, page, deck):
 
 
 def test_a_lecture_does_not_open_as_its_rehearsal_ended(page, deck):
-    deck("08")
+    deck("07")
     workbench = page.locator(".cartlab-workbench").first
     workbench.evaluate("e => Reveal.slide(Reveal.getIndices(e.closest('section')).h)")
-    undo = workbench.get_by_role("button", name="Undo")
-    workbench.locator('g[data-letter="D"]').click()
-    expect(undo).to_be_enabled()
+    workbench.get_by_role("button", name="Grow one").click()
+    expect(workbench.locator(".wb-score")).to_contain_text("1 cut")
     page.reload()
-    expect(undo).to_be_disabled()
+    expect(workbench.locator(".wb-score")).to_contain_text("0 cuts")
 
 
 def test_the_short_lecture_leaves_out_slides_and_has_its_own_clock(page, deck):

@@ -7,14 +7,6 @@
     for (const slide of document.querySelectorAll("section.drop")) slide.remove();
   }
 
-  // In a chapter, a workbench keeps the reader's work. A lecture must not open as a rehearsal ended.
-  try {
-    const own = Object.keys(sessionStorage).filter((key) => key.includes(location.pathname));
-    for (const key of own) sessionStorage.removeItem(key);
-  } catch {
-    // Storage is forbidden, so nothing was kept.
-  }
-
   let seconds = 0;
   for (const slide of document.querySelectorAll("section")) {
     seconds += Number(slide.dataset.timing);
