@@ -1,14 +1,18 @@
 """What a student is asked at one time: one question, or a story and several questions about it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from itertools import product
 
-from practice.bank.question import Figure, Question, Value
+from practice.bank.question import Figure, Question
 
-# A number, or a class that stands alone in a table or a list, and so is data and not a word.
-DATUM = re.compile(r"−?\d+(\.\d+)?|(?<![a-z] )(?<!\*)\b(spam|ham|yes|no|edible|poisonous)\b")
+NUMBER = re.compile(r"−?\d+(?:\.\d+)?")
+# A number, a letter that names something, or a class that stands alone in a table or a list.
+DATUM = re.compile(
+    rf"{NUMBER.pattern}|\b[A-I]\b"
+    r"|(?<![a-z] )(?<!\*)\b(spam|ham|yes|no|edible|poisonous)\b"
+)
+GAP_BANDS = 5
 
 
 @dataclass(frozen=True)
@@ -27,9 +31,19 @@ class Problem:
 
     @property
     def wording(self) -> str:
-        """What the student sees and must explain, without the data. Versions have it in common."""
+        """What the student sees, without the data. Versions have it in common."""
         words = (f"{text} {figure.alt if figure else ''}" for text, figure in self.shown)
-        return DATUM.sub("#", " ".join([*words, *(p for part in self.parts for p in part.rubric)]))
+        return DATUM.sub("#", " ".join(words))
+
+    @property
+    def difficulty(self) -> tuple[Hashable, ...]:
+        """What else versions have in common: the traps, and about how far the best is ahead."""
+        found = [part.difficulty for part in self.parts]
+        for part in (part for part in self.parts if part.losses):
+            best, second, *_ = sorted(part.losses)
+            traps = frozenset(DATUM.sub("#", mistake.explanation) for mistake in part.mistakes)
+            found += [int(GAP_BANDS * best / second), traps]
+        return tuple(found)
 
     @property
     def marks(self) -> int:
@@ -37,14 +51,12 @@ class Problem:
 
     @property
     def is_clear(self) -> bool:
-        return all(part.is_clear for part in self.parts)
+        return all(part.is_clear for part in self.parts) and not self.can_be_copied
 
-    def followed(self, part: Question) -> list[tuple[tuple[Value, ...], Value]]:
-        """Return known mistakes in the earlier parts, each with the answer that follows from it."""
-        if part.follows is None:
-            return []
-        combinations = product(*(self.parts[k].values for k in part.follows.parts))
-        cases = [(earlier, part.follows.value(*earlier)) for earlier in combinations]
-        return [
-            (given, value) for given, value in cases if value is not None and value != part.answer
-        ]
+    @property
+    def can_be_copied(self) -> bool:
+        """Whether every answer is a number in the sentences. A table may list the candidates."""
+        lines = [line for text, _ in self.shown for line in text.splitlines()]
+        numbers = NUMBER.findall(" ".join(line for line in lines if not line.startswith("|")))
+        given = {float(number.replace("−", "-")) for number in numbers}
+        return all(not part.choices and float(part.answer) in given for part in self.parts)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
@@ -22,21 +22,26 @@ class Mistake(NamedTuple):
 
 
 class Figure(NamedTuple):
-    """A picture in SVG, and words that give all that is needed to answer without it."""
+    """A picture in SVG, and words that give all that is needed to answer without it.
+
+    A picture that is tall for the sake of phones also has a `wide` form, for paper.
+    """
 
     svg: str
     alt: str
+    wide: str = ""
 
 
 class FollowThrough(NamedTuple):
-    """How an answer follows from the answers to earlier `parts`, so that a slip costs marks once.
+    """How an answer follows from the student's earlier answers, so that a slip costs marks once.
 
-    `rule` says it in words, for a marker. `value` gives the answer, or None if there is none.
+    `rule` says it in words, for a marker. `accepts` says it for the page: each choice or formula
+    that may follow, and when. Both `{"a / (a + b)": ""}` and `{"Keep it": "d ≥ 0.7 and 1 > e"}` are
+    examples. A letter is the number that was typed in that part, or the index of its choice.
     """
 
-    parts: Sequence[int]
     rule: str
-    value: Callable[..., Value | None]
+    accepts: Mapping[str, str]
 
 
 @dataclass(frozen=True)
@@ -55,6 +60,9 @@ class Question:
 
     A choice that has a `rubric` is printed without its choices. The student writes a sentence or
     two, and each point of the rubric earns a mark.
+
+    The versions of a paper agree in `difficulty`. It is anything that changes how hard the question
+    is, and that its words and its `losses` do not show, such as whether a wrong shortcut works.
     """
 
     text: str
@@ -69,6 +77,7 @@ class Question:
     magnifies: float = 1
     rubric: Sequence[str] = ()
     follows: FollowThrough | None = None
+    difficulty: Hashable = None
 
     @property
     def values(self) -> list[Value]:

@@ -43,19 +43,12 @@ def part_data(question: Question) -> Data:
         "answer": target(question, question.answer, number(question.answer)),
         "mistakes": [target(question, *mistake) for mistake in question.mistakes],
         "solution": as_html(question.solution),
+        "accepts": question.follows.accepts if question.follows else {},
     }
 
 
 def variant_data(problem: Problem) -> Data:
-    parts = [part_data(question) for question in problem.parts]
-    for data, question in zip(parts, problem.parts, strict=True):
-        if question.follows:
-            cases = [
-                {"earlier": list(map(plain, earlier)), "target": target(question, value)}
-                for earlier, value in problem.followed(question)
-            ]
-            data["follows"] = {"parts": question.follows.parts, "cases": cases}
-    return {"story": question_html(problem), "parts": parts}
+    return {"story": question_html(problem), "parts": [part_data(part) for part in problem.parts]}
 
 
 def chapter_data(drills: list[Drill]) -> Data:

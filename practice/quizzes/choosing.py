@@ -1,5 +1,6 @@
 """Which kinds of question a paper asks."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
@@ -36,14 +37,20 @@ class Request:
         others = [d for d in self.others if self.extras or self.questions or not d.section.is_extra]
         return list(dict.fromkeys([*self.required, *self.preferred, *others]))
 
-    def rank(self, drill: Drill, chosen: list[Drill]) -> tuple[int, ...]:
+    def share(self, chosen: list[Drill]) -> float:
+        """Return the time that is left for each chapter that has no question yet."""
+        waiting = {drill.chapter for drill in self.others} - {drill.chapter for drill in chosen}
+        return ((self.minutes or math.inf) - minutes_of(chosen)) / max(1, len(waiting))
+
+    def rank(self, drill: Drill, chosen: list[Drill]) -> tuple[float, ...]:
         """Return a key that is lowest for the kind that the paper needs most."""
         if drill in self.preferred:
             return (-1, self.preferred.index(drill))
         neighbours = [each for each in chosen if each.chapter == drill.chapter]
         return (
             drill.section.is_extra and not self.extras,
-            len(neighbours),
+            minutes_of(neighbours) if self.minutes else len(neighbours),
+            max(0, drill.minutes - self.share(chosen)),
             not drill.main,
             any(each.anchor == drill.anchor for each in neighbours),
             minutes_of([each for each in chosen if each.reasoning == drill.reasoning]),
@@ -53,8 +60,8 @@ class Request:
 def choose_kinds(request: Request, seed: int) -> list[Drill]:
     """Return the kinds in the book's order.
 
-    The chapters take turns. Each gives its main kind first, and then kinds from its other sections,
-    so that calculation and reasoning get about the same time.
+    The chapters take turns. Each gives its main kind first, if that leaves the others their share
+    of the time. Then come its other sections, with calculation and reasoning in balance.
     """
     available, chosen = request.available, list(request.required)
     count = request.questions

@@ -1,5 +1,7 @@
 """Several versions of an exam paper, and their key, as pages to print."""
 
+import re
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from random import Random
 from string import ascii_lowercase, ascii_uppercase
@@ -10,9 +12,9 @@ import jinja2
 from practice.bank.drills import Drill
 from practice.bank.problem import Problem
 from practice.bank.question import Question, Value
-from practice.bank.writing import as_html, counted, number, question_html
+from practice.bank.writing import as_html, counted, data_url, number, question_html
 
-SHORT_CHOICE = 20  # letters. Longer choices are sentences, which have no natural order.
+LABEL = re.compile(r"\w+ (\d+|[A-Z])")  # Choices such as "Map 2" keep their order.
 
 
 @dataclass(frozen=True)
@@ -57,25 +59,42 @@ class Item(NamedTuple):
     parts: list[Part]
 
 
-def printed(problem: Problem, rng: Random) -> list[Part]:
-    parts = []
-    for letter, question in zip(ascii_lowercase, problem.parts, strict=False):
-        choices = [] if question.rubric else question.choices
-        if any(len(choice) > SHORT_CHOICE for choice in choices):
-            rng.shuffle(choices)  # so that a neighbour's tick does not help
-        parts.append(Part(f"({letter})" * (len(problem.parts) > 1), question, choices))
-    return parts
+def in_order(question: Question, boxes: Counter[int], rng: Random) -> list[str]:
+    """Return the choices, with the answer in a box that the earlier versions used least."""
+    choices = [] if question.rubric else question.choices
+    if all(map(LABEL.fullmatch, choices)):
+        return choices
+    box = min(rng.sample(range(len(choices)), len(choices)), key=boxes.__getitem__)
+    boxes[box] += 1
+    wrong = rng.sample([each for each in choices if each != question.answer], len(choices) - 1)
+    return [*wrong[:box], str(question.answer), *wrong[box:]]
 
 
 def versions(exam: Exam) -> dict[str, list[Item]]:
     rng = Random(exam.seed)
+    boxes: dict[tuple[Drill, str], Counter[int]] = defaultdict(Counter)
+
+    def printed(drill: Drill, problem: Problem) -> list[Part]:
+        return [
+            Part(
+                f"({letter})" * (len(problem.parts) > 1), q, in_order(q, boxes[drill, letter], rng)
+            )
+            for letter, q in zip(ascii_lowercase, problem.parts, strict=False)
+        ]
+
     return {
         version: [
-            Item(f"{version}{k}", drill, problem, printed(problem, rng))
+            Item(f"{version}{k}", drill, problem, printed(drill, problem))
             for k, (drill, problem) in enumerate(paper.items(), 1)
         ]
         for version, paper in zip(ascii_uppercase, exam.papers, strict=False)
     }
+
+
+def on_paper(question: Question | Problem) -> str:
+    figure = question.figure
+    source = data_url(figure._replace(svg=figure.wide)) if figure and figure.wide else None
+    return question_html(question, source)
 
 
 TEMPLATES = jinja2.Environment(
@@ -85,7 +104,7 @@ TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     keep_trailing_newline=True,
 )
-TEMPLATES.filters |= {"as_html": as_html, "counted": counted, "question_html": question_html}
+TEMPLATES.filters |= {"as_html": as_html, "counted": counted, "on_paper": on_paper}
 
 
 def papers_page(exam: Exam) -> str:

@@ -88,7 +88,8 @@ def wrong_denominator(rng: Random) -> Problem:
     totals = {k: sum(counts[cell] for cell in RATIOS[k][1].split()) for k in NAMES}
     answer = ratio(counts, above, below)
     flaw = choose(
-        "**What is wrong** with this calculation?",
+        "**What is wrong** with this calculation? Compare the cases that its denominator counts "
+        "with those that it should count.",
         f"It should divide by {group}",
         {
             f"It should divide by {RATIOS[k][2]}": f"That is the denominator of the {NAMES[k]}."
@@ -97,7 +98,8 @@ def wrong_denominator(rng: Random) -> Problem:
         f"{cells(counts)}The report divides by {totals[used]}, which counts {RATIOS[used][2]}. The "
         f"{name} is a proportion of {group}.",
         rubric=[
-            "Says that the denominator is wrong.",
+            f"Says that {totals[used]} counts {RATIOS[used][2]}, in any words, or as "
+            f"{added(RATIOS[used][1].split())}.",
             f"Says that it should count {group}, in any words, or as {added(below.split())}.",
         ],
     )
@@ -213,7 +215,7 @@ def which_classifier(rng: Random) -> Problem:
         f"those, and {rest} makes {errors[rest][worse]}. The accuracies hide this difference.",
         rubric=[
             f"Says that the worse mistake is a {words[worse]} ({worse}).",
-            "Says that their classifier makes fewer of the mistakes that they call worse.",
+            "Compares the two counts of the mistake that they call worse, and takes the lower.",
         ],
     )
     return Problem(
@@ -284,7 +286,7 @@ def move_the_threshold(rng: Random) -> Problem:
     "Find the flaw in a high accuracy",
     "class-imbalance-and-the-accuracy-paradox",
     marks=4,
-    minutes=3,
+    minutes=4,
     reasoning=True,
 )
 def high_accuracy(rng: Random) -> Problem:

@@ -26,11 +26,7 @@ def outcomes(emails: list[tuple[int, bool]], threshold: int) -> dict[str, list[i
     return found
 
 
-def share(tp: int, mistakes: int) -> Fraction | None:
-    return Fraction(tp, tp + mistakes) if tp + mistakes else None
-
-
-@drill(1, "From scores to a decision", "scores-and-thresholds", marks=8, minutes=6, main=True)
+@drill(1, "From scores to a decision", "scores-and-thresholds", marks=6, minutes=6, main=True)
 def scores_to_a_decision(rng: Random) -> Problem | None:
     labels = rng.sample([True] * 4 + [False] * 4 + [rng.random() < 0.6 for _ in range(2)], 10)
     emails = [(rng.randint(1, 7) + 2 * is_spam, is_spam) for is_spam in labels]
@@ -58,7 +54,7 @@ def scores_to_a_decision(rng: Random) -> Problem | None:
         return float(getattr(curve.at(t), name))
 
     def count(cell: str) -> Question:
-        mistakes = [Mistake(len(strict[cell]), f"A score of exactly {t} is flagged too.")]
+        mistakes = [Mistake(len(strict[cell]), f"You did not flag a score of exactly {t}.")]
         for other in ["FN", "FP"] if cell != "TP" else ["TN"]:
             mistakes += [Mistake(n[other], f"That is {other}, the {MEANINGS[other]}.")] * (
                 other != cell
@@ -74,9 +70,10 @@ def scores_to_a_decision(rng: Random) -> Problem | None:
             f"{listed(members[cell])}.",
             telling(n[cell], mistakes),
             lambda: by_cartlab(cell.lower()),
+            difficulty=len(strict[cell]) == n[cell],
         )
 
-    def metric(name: str, cell: str, part: int, other: str, other_cell: str) -> Question:
+    def metric(name: str, cell: str, part: str, other: str, other_cell: str) -> Question:
         return Question(
             f"What is the **{name}**?",
             values[cell],
@@ -92,8 +89,9 @@ def scores_to_a_decision(rng: Random) -> Problem | None:
                 ],
             ),
             lambda: by_cartlab(name),
-            method=[f"Uses TP / (TP + {cell})."],
-            follows=FollowThrough((0, part), f"their TP / (their TP + their {cell})", share),
+            follows=FollowThrough(
+                f"their TP / (their TP + their {cell})", {f"a / (a + {part})": ""}
+            ),
         )
 
     precision, recall = values.values()
@@ -104,9 +102,10 @@ def scores_to_a_decision(rng: Random) -> Problem | None:
     if not any(map(is_good, {HIGHER: range(t, 10), LOWER: range(1, t), KEEP: [t]}[answer])):
         return None
     facts = f"The precision is {number(precision)}, and the recall is {number(recall)}."
+    least_precision, least_recall = map(number, wanted)
     advice = choose(
-        f"The owner wants a precision of at least {number(wanted[0])}, and a recall of at least "
-        f"{number(wanted[1])}. What is the **best advice**?",
+        f"The owner wants a precision of at least {least_precision}, and a recall of at least "
+        f"{least_recall}. What is the **best advice**?",
         answer,
         dict.fromkeys([KEEP, HIGHER, LOWER], f"{facts} Compare each with its condition.")
         | {
@@ -119,7 +118,14 @@ def scores_to_a_decision(rng: Random) -> Problem | None:
         },
         f"{facts} A higher threshold usually raises the precision, and a lower one raises "
         "the recall.",
-        follows=FollowThrough((3, 4), "the advice that suits their precision and recall", decision),
+        follows=FollowThrough(
+            "any advice that suits their precision and recall",
+            {
+                KEEP: f"d ≥ {least_precision} and e ≥ {least_recall}",
+                HIGHER: f"{least_precision} > d",
+                LOWER: f"{least_recall} > e",
+            },
+        ),
     )
     rows = (
         [k, score, "spam" if is_spam else "ham"] for k, (score, is_spam) in enumerate(emails, 1)
@@ -129,8 +135,8 @@ def scores_to_a_decision(rng: Random) -> Problem | None:
         "The positive class is *spam*." + table(["email", "score", "true class"], *rows),
         [
             *map(count, CELLS),
-            metric("precision", "FP", 1, "recall", "FN"),
-            metric("recall", "FN", 2, "precision", "FP"),
+            metric("precision", "FP", "b", "recall", "FN"),
+            metric("recall", "FN", "c", "precision", "FP"),
             advice,
         ],
     )

@@ -5,7 +5,7 @@ from random import Random
 
 import cartlab as cl
 from practice.bank.drills import drill
-from practice.bank.material.choices import FALLS, RISES, SAME, SEE_THE_REASON, choose, direction
+from practice.bank.material.choices import FALLS, RISES, SAME, choose, direction
 from practice.bank.material.graphs import densities_figure
 from practice.bank.problem import Problem
 from practice.bank.question import Question
@@ -161,7 +161,8 @@ def change_the_base_rate(rng: Random) -> Problem:
         f"What happens to its **{name}**?",
         answer,
         dict.fromkeys([RISES, FALLS, SAME], fact),
-        SEE_THE_REASON,
+        f"The {name} is {measured(before):.3f} in the first clinic, and {measured(after):.3f} in "
+        "the second.",
         by_cartlab=lambda: direction(measured(before), measured(after)),
     )
     rubric = [
@@ -172,8 +173,8 @@ def change_the_base_rate(rng: Random) -> Problem:
     if is_within_a_class:
         rubric = [
             f"Says that {one_class[0].lower()}{one_class[1:]}",
-            "Says that the size of that group does not affect it, or that the unchanged "
-            "sensitivity and specificity fix it.",
+            "Says that the size of that group does not affect it, or that it is 1 − "
+            f"{'specificity' if name == 'Type I error rate' else 'sensitivity'}.",
         ]
     why = choose(
         "Give the **reason**.",

@@ -3,7 +3,7 @@
 from random import Random
 
 from practice.bank.drills import drill
-from practice.bank.material.choices import SEE_THE_REASON, choose
+from practice.bank.material.choices import choose
 from practice.bank.material.graphs import roc_figure, roc_points
 from practice.bank.material.scores import curve_of, draw_ranking, in_words
 from practice.bank.problem import Problem
@@ -104,7 +104,7 @@ def change_the_scores(rng: Random) -> Problem:
         "What happens to the **AUC** and to the **calibration**?",
         effect(*outcome),
         {effect(*key): why for key, why in why_not.items()},
-        SEE_THE_REASON,
+        f"{proportions} The ROC curve {'does not change' if outcome[0] else 'is lower'}.",
     )
     why = choose(
         "Give the **reason** for each half of your answer.",

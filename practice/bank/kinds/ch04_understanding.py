@@ -3,7 +3,7 @@
 from random import Random
 
 from practice.bank.drills import drill
-from practice.bank.material.choices import SEE_THE_REASON, choose
+from practice.bank.material.choices import choose
 from practice.bank.problem import Problem
 
 CHOSE = "The same rows were used to choose the model and to measure it"
@@ -50,7 +50,7 @@ def which_rows_measured_it(rng: Random) -> Problem:
         "is made in this way?",
         answer,
         dict.fromkeys([fair, "It is too high", "It is too low"], f"{fact} {EFFECTS[reason]}"),
-        SEE_THE_REASON,
+        f"{fact} So the estimate is {'fair' if reason == FRESH else 'too good'} on average.",
     )
     why = choose(
         "Give the **reason**.",
@@ -102,6 +102,7 @@ def find_the_leak(rng: Random) -> Problem:
     steps = [step[j == bad].format(k=k) for j, step in enumerate(STEPS)]
     steps.append("We fitted a model on the training set, and measured it once on the test set.")
     _, _, leak, remedy = STEPS[bad]
+    helps = "That helps the model on the test rows, but it cannot help for a new patient."
     sound = [f"Step {j + 1} is sound. It is right to {step[3]}." for j, step in enumerate(STEPS)]
     which = choose(
         "**Which step** causes data leakage?",
@@ -121,10 +122,10 @@ def find_the_leak(rng: Random) -> Problem:
                 "A small test set makes an estimate noisy. It does not make it too high."
             )
         },
-        f"{leak}. The remedy is to {remedy}.",
+        f"{leak}. {helps} The remedy is to {remedy}.",
         rubric=[
             f"Says, in any words: {leak}.",
-            f"Says that this will not be so for a new patient, or gives the remedy: {remedy}.",
+            f"Explains the effect, and not only a remedy: {helps}",
         ],
     )
     return Problem(
@@ -171,7 +172,9 @@ def change_the_test_set(rng: Random) -> Problem:
         "the first?",
         SIZES[factors[own]],
         dict.fromkeys(SIZES.values(), f"{counts} {root}"),
-        SEE_THE_REASON,
+        f"If the {name} is 0.8, for example, its standard error is first "
+        f"{0.4 / first[own] ** 0.5:.4f} and then {0.4 / second[own] ** 0.5:.4f}.",
+        difficulty=factors[own] == 1,
     )
     reason = "It is proportional to {}, where n counts {} patients".format
     why = choose(
@@ -182,7 +185,7 @@ def change_the_test_set(rng: Random) -> Problem:
         f"{counts} {root}",
         rubric=[
             f"Says that only the {own} patients count.",
-            "Says that the standard error is proportional to 1 / √n, or gives its formula.",
+            "Applies 1 / √n, or the whole formula, to the change in their n.",
         ],
     )
     return Problem(

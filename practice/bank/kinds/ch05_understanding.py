@@ -47,6 +47,7 @@ def compare_the_nodes(rng: Random) -> Problem | None:
         },
         f"The smaller class has this proportion of the rows: {facts}.",
         by_cartlab=lambda: f"Node {pick(nodes, key=lambda k: library(nodes[k]))}",
+        difficulty=best == pick(nodes, key=lambda k: proportions(nodes[k])[1]),
     )
     reasons = {
         "highest": "Its class proportions are the nearest to equal",

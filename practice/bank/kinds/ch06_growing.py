@@ -69,6 +69,7 @@ def follow_a_case(rng: Random) -> Question:
         lambda: cart.predict(tree, case),
         tree_figure(asks("The root", f"age ≤ {age}", *below), ("yes", "no")),
         method=[f"Reaches the leaf {written(leaves[reached])}."],
+        difficulty=case["age"] == age or case["pulse"] == pulses[first],
     )
 
 

@@ -108,9 +108,8 @@ def grow_the_next_split(rng: Random) -> Problem | None:
         f"{path} The training mushrooms in that leaf are {answer}.",
         by_cartlab=predicted,
         follows=FollowThrough(
-            (1,),
             "the class on that side of their threshold",
-            lambda own: (narrow if new <= own else wide).capitalize(),
+            {narrow.capitalize(): f"b ≥ {new}", wide.capitalize(): f"{new} > b"},
         ),
     )
     return Problem(
@@ -198,7 +197,7 @@ def change_the_rows(rng: Random) -> Question:
     )
     answer = Fraction(max(ham) + min(spam), 2)
     return Question(
-        f"CART splits these emails at length ≤ {old}."
+        "CART splits these emails by their length."
         + table(["length", "class"], *zip(xs, ys, strict=True))
         + f"{change} Which **threshold** does CART choose now? Give the midpoint.",
         answer,
@@ -208,7 +207,9 @@ def change_the_rows(rng: Random) -> Question:
         telling(
             answer,
             [
-                Mistake(old, "That is the old threshold. A neighbour of the split has changed."),
+                Mistake(
+                    old, "That was the threshold before. A neighbour of the split has changed."
+                ),
                 Mistake(
                     (mean(ham) + mean(spam)) / 2,
                     "That is halfway between the means of the classes. CART uses only the two "

@@ -53,6 +53,7 @@ def leaf_mean(rng: Random) -> Question:
         ],
         lambda: cl.RegressionTree(max_depth=1).fit({"x": xs}, ys).predict({"x": [x]})[0],
         method=[f"Takes the mean of y in the {'left' if x <= t else 'right'} leaf."],
+        difficulty=x == t,
     )
 
 
@@ -125,6 +126,7 @@ def best_regression_split(rng: Random) -> Question:
     parts = {(a + b) / 2: (sse(ys[:k]), sse(ys[k:])) for k, (a, b) in enumerate(pairwise(xs), 1)}
     after = {t: left + right for t, (left, right) in parts.items()}
     best = min(after, key=after.__getitem__)
+    jumps = dict(zip(after, (abs(a - b) for a, b in pairwise(ys)), strict=True))
     midpoint = "That is a value from the table. CART takes the midpoint of two neighbouring values."
     mistakes = [
         Mistake(t, f"Its children have a total SSE of {number(value)}, and another is lower.")
@@ -143,6 +145,7 @@ def best_regression_split(rng: Random) -> Question:
         mistakes + [Mistake(x, midpoint) for x in xs],
         lambda: cl.RegressionTree(max_depth=1).fit({"x": xs}, ys).root_.threshold,
         losses=list(after.values()),
+        difficulty=jumps[best] == max(jumps.values()),
         method=[
             "Tries the three midpoints, and finds the mean of each child.",
             "Finds the SSE of each child, from their means.",

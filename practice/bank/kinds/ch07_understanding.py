@@ -155,7 +155,8 @@ def bias_or_variance(rng: Random) -> Problem:
     why = choose(
         "One method grows trees of depth 1, and the other grows trees of depth 12. **Which "
         "method** "
-        f"probably has depth {depth}? Give the reason.",
+        f"probably has depth {depth}? Say what shows this in the table, and why the depth "
+        "causes it.",
         f"Method {which}: its predictions vary {varies} between training sets",
         {
             f"Method {k}: its predictions vary {word} between training sets": rule
@@ -165,10 +166,10 @@ def bias_or_variance(rng: Random) -> Problem:
         },
         f"{facts} {rule} It usually has less bias too.",
         rubric=[
-            f"Chooses method {which}, and gives a reason from the table.",
-            "Says that the "
-            f"tree of depth {depth} has {varies} variance, or {'less' if depth > 1 else 'more'} "
-            "bias.",
+            f"Chooses method {which} because its predictions vary {varies}, or because their "
+            f"average is {'nearer to' if depth > 1 else 'further from'} the true value.",
+            "Explains this by the depth: a deep tree follows the noise of its training set, or a "
+            "tree of depth 1 is too simple to follow the curve.",
         ],
     )
     return Problem(

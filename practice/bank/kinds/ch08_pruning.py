@@ -164,7 +164,7 @@ def optimal_subtree(rng: Random) -> Question | None:
     return Question(
         "These subtrees are on a pruning path."
         + table(["leaves", "training risk"], *path)
-        + f"**How many leaves** has the optimal subtree at α = {alpha / 100:g}?",
+        + f"Which subtree is optimal at α = {alpha / 100:g}? Give its **number of leaves**.",
         best,
         f"Add {alpha / 100:g} for each leaf to the risk."
         + table(
@@ -207,7 +207,7 @@ def one_standard_error(rng: Random) -> Question | None:
     return Question(
         f"Cross-validation gives these risks. Each has a standard error of {se / 100:g}."
         + table(["leaves", "cross-validated risk"], *rows)
-        + "**How many leaves** has the tree that the one-standard-error rule chooses?",
+        + "Which tree does the one-standard-error rule choose? Give its **number of leaves**.",
         answer,
         f"The lowest risk is {low / 100:g}, so the limit is {low / 100:g} + {se / 100:g} = "
         f"{limit:g}. The trees within the limit have these numbers of leaves: "

@@ -1,6 +1,7 @@
 """Chapter 8: what alpha does, why a rule chooses its subtree, and a tree from rows to pruning."""
 
 from fractions import Fraction
+from itertools import pairwise
 from random import Random
 
 import numpy as np
@@ -9,25 +10,28 @@ import cartlab as cl
 from cartlab.trees.selection import chosen_row
 from practice.bank.drills import drill
 from practice.bank.material import nodes
-from practice.bank.material.choices import SEE_THE_REASON, choose, telling
+from practice.bank.material.choices import choose, telling
 from practice.bank.material.nodes import gain, gini, written
 from practice.bank.problem import Problem
 from practice.bank.question import FollowThrough, Mistake, Question
 from practice.bank.writing import equals, number, table
 
-# For each place of the new alpha: what happens, and why.
+# For each place of the new alpha: what happens, why, and what that does to the error.
 ALPHAS = {
     "above": (
         "It has fewer leaves, and a higher training error",
         "The penalty for a leaf is now large enough to collapse a branch",
+        "A smaller subtree is now optimal. It has lost a branch that corrected training mistakes.",
     ),
     "below": (
         "It has more leaves, and a lower training error",
         "The penalty for a leaf is now small enough to keep another branch",
+        "A larger subtree is now optimal. Its extra branch corrects training mistakes.",
     ),
     "inside": (
         "It has the same leaves, and the same training error",
         "The penalty for a leaf has not changed enough to matter",
+        "The same subtree is still optimal, so it makes the same training mistakes.",
     ),
 }
 
@@ -36,33 +40,36 @@ ALPHAS = {
 def change_alpha(rng: Random) -> Problem:
     below, low, *inside, high, above = (k / 200 for k in sorted(rng.sample(range(1, 11), 6)))
     (old, other), place = rng.sample(inside, 2), rng.choice(list(ALPHAS))
-    new, (effect, reason) = {"above": above, "below": below, "inside": other}[place], ALPHAS[place]
+    new = {"above": above, "below": below, "inside": other}[place]
+    effect, reason, result = ALPHAS[place]
     fact = f"The new α is {place} the range from {low} to {high}."
-    fits = (
-        "The branches that are kept correct training mistakes. So a smaller optimal subtree "
-        "makes more of them."
-    )
+    fits = "On a pruning path, more leaves always give a lower training error."
     what = choose(
         "What is true of the **optimal subtree** now, compared with before?",
         effect,
-        {each: f"{fact} α is the penalty for each leaf." for each, _ in ALPHAS.values()}
+        {each: f"{fact} α is the penalty for each leaf." for each, _, _ in ALPHAS.values()}
         | {
             "It has fewer leaves, and a lower training error": fits,
             "It has more leaves, and a higher training error": fits,
         },
-        SEE_THE_REASON,
+        f"{fact} {result}",
+        difficulty=place == "inside",
     )
     why = choose(
-        "Give the **reason**.",
+        "Give the **reason**. Use what α means.",
         reason,
-        {each: fact for _, each in ALPHAS.values()}
+        {each: fact for _, each, _ in ALPHAS.values()}
         | {
             "The tree is grown again, and the new α gives it other splits": (
                 "Pruning only collapses branches of the same full tree. It changes no split."
             )
         },
-        f"{fact} α is the penalty for each leaf." + f" {fits}" * (place != "inside"),
-        rubric=[f"Says either of these, in any words. {reason}. {fact}"],
+        "α is the penalty for each leaf. A branch is kept only if it lowers the risk by more than "
+        "the penalty for its extra leaves.",
+        rubric=[
+            f"Argues from the penalty, in any words: {reason}. To say only that α is {place} the "
+            "range earns nothing."
+        ],
     )
     return Problem(
         f"On a pruning path, a subtree with {rng.randint(4, 7)} leaves is optimal only for α "
@@ -81,7 +88,7 @@ def change_alpha(rng: Random) -> Problem:
     main=True,
     reasoning=True,
 )
-def defend_a_subtree(rng: Random) -> Problem:
+def defend_a_subtree(rng: Random) -> Problem | None:
     sizes = [rng.randint(25, 60), *sorted(rng.sample(range(2, 16), 4), reverse=True), 1]
     low, se = rng.randint(18, 24), rng.randint(3, 4)  # in hundredths, as the risks are
     at, chosen = rng.choice([(1, 2), (1, 3), (2, 3), (2, 4), (3, 4)])
@@ -89,16 +96,20 @@ def defend_a_subtree(rng: Random) -> Problem:
     risks += [low + (k != at) * rng.randint(1, se - 1) for k in range(1, chosen + 1)]
     while len(risks) < 6:
         risks.append(max(risks[-1], low + se) + rng.randint(2, 5) + 10 * (len(risks) == 5))
-    # Each leaf saves less than the one before, as on a real pruning path.
     training = [
         round(risks[-1] * (size**-0.55 - sizes[0] ** -0.55) / (1 - sizes[0] ** -0.55))
         for size in sizes
     ]
     training = [min(fit, risk) for fit, risk in zip(training, risks, strict=True)]
+    # On a pruning path, each step costs more for each leaf than the step before.
+    steps = pairwise(zip(sizes, training, strict=True))
+    costs = [Fraction(after - before, more - fewer) for (more, before), (fewer, after) in steps]
+    if any(a >= b for a, b in pairwise([Fraction(0), *costs])):
+        return None
     limit = f"{low / 100:g} + {se / 100:g} = {(low + se) / 100:g}"
     reasons = {
         0: "It overfits: its training risk is low, but its cross-validated risk is above the limit",
-        at: "Its cross-validated risk is within the limit, but a smaller subtree is also within it",
+        at: "A smaller subtree is also within the limit, and so small a difference may be chance",
         5: (
             "It underfits: its training risk is high, and its cross-validated risk is "
             "above the limit"
@@ -117,7 +128,7 @@ def defend_a_subtree(rng: Random) -> Problem:
         )
 
     which = Question(
-        "**How many leaves** has the subtree that the one-standard-error rule chooses?",
+        "Which subtree does the one-standard-error rule choose? Give its **number of leaves**.",
         sizes[chosen],
         f"The limit is the lowest cross-validated risk plus one standard error: {limit}. The "
         "smallest "
@@ -132,18 +143,22 @@ def defend_a_subtree(rng: Random) -> Problem:
         f"Its training risk is {training[rival] / 100:g}, and its cross-validated risk is "
         f"{risks[rival] / 100:g}. The limit is {limit}."
     )
-    rubric = [
-        "Says that its cross-validated risk is more than one standard error above the lowest.",
-        "Says that it overfits: its low training risk does not hold for new rows."
-        if rival == 0
-        else "Says that it underfits: it is too small to follow the pattern.",
-    ]
-    if rival == at:
-        rubric = [
+    above = "Says that its cross-validated risk is more than one standard error above the lowest."
+    rule, sense = {
+        0: (above, "It overfits: its low training risk does not hold for new rows."),
+        5: (above, "It underfits: it is too small to follow the pattern."),
+        at: (
             "Says that a smaller subtree is within one standard error of it.",
-            "Says that so small a difference may be chance, or that we then prefer the "
-            "simpler tree.",
-        ]
+            "So small a difference may be chance. A smaller tree is easier to read, and it changes "
+            "less with the data.",
+        ),
+    }[rival]
+    rubric = [rule, f"Says, in any words: {sense}"]
+    if rival == at:
+        rubric[1] = (
+            "Says that so small a difference may be chance, or names a benefit of a smaller tree. "
+            "To say only that we prefer it earns nothing."
+        )
     why = choose(
         f"A colleague prefers the subtree with {sizes[rival]} "
         f"{'leaf' if rival == 5 else 'leaves'}. **Why** does the rule not "
@@ -157,10 +172,9 @@ def defend_a_subtree(rng: Random) -> Problem:
                 "cross-validated risk."
             )
         },
-        fact
-        + " A difference below one standard error may be chance, so we prefer the simpler tree."
-        * (rival == at),
+        f"{fact} {sense}",
         rubric=rubric,
+        difficulty=rival == at,
     )
     rows = (
         [size, f"{a / 100:.2f}", f"{b / 100:.2f}"]
@@ -242,9 +256,11 @@ def rows_to_pruning(rng: Random) -> Problem | None:
         larger,
         by_cartlab=lambda: f"The split on {stump(*X).root_.feature}",
         follows=FollowThrough(
-            (0,),
             "the split with the larger gain, by their value",
-            lambda own: f"The split on {'link' if own > gains['image'] else 'image'}",
+            {
+                "The split on link": f"a ≥ {gains['image']:.3f}",
+                "The split on image": f"{gains['image']:.3f} ≥ a",
+            },
         ),
     )
     third = Question(
@@ -265,7 +281,7 @@ def rows_to_pruning(rng: Random) -> Problem | None:
         ),
         lambda: n * (1 - stump(*X).score(X, y)),
         follows=FollowThrough(
-            (1,), "the mistakes of their split", lambda own: wrong[own.split()[-1]]
+            "the mistakes of their split", {f"(1 - b) * {wrong['image']} + b * {wrong['link']}": ""}
         ),
     )
     fourth = Question(
@@ -285,9 +301,8 @@ def rows_to_pruning(rng: Random) -> Problem | None:
         lambda: max(stump(*X).pruning_path()["alpha"]),
         method=[f"Subtracts their mistakes from the root's {min(root)}."],
         follows=FollowThrough(
-            (2,),
             f"({min(root)} − their mistakes) / {n}",
-            lambda own: Fraction(min(root) - own, n) if own <= min(root) else None,
+            {f"({min(root)} - c) / {n}": f"{min(root)} ≥ c"},
         ),
     )
     return Problem(

@@ -229,7 +229,7 @@ def route_a_row(rng: Random) -> Question | None:
 @drill(9, "The cost of a leaf", "costs-in-the-leaves-class-weights", marks=3, minutes=3)
 def leaf_cost(rng: Random) -> Question | None:
     healthy, sick = draw_node(rng, 2, [20, 25, 40, 50])
-    fn, fp = rng.sample([rng.choice([3, 4, 5, 10]), rng.choice([1, 2])], 2)
+    fn, fp = rng.sample([rng.choice([5, 8, 10, 20]), rng.choice([2, 3])], 2)
     as_healthy, as_sick = fn * sick, fp * healthy
     answer, other = sorted([as_healthy, as_sick])
     cheaper, dearer = ("sick", "healthy") if answer == as_sick else ("healthy", "sick")

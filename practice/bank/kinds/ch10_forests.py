@@ -12,7 +12,7 @@ from practice.bank.question import Mistake, Question
 from practice.bank.writing import equals, listed, number, table
 
 
-@drill(10, "How often a row is out of bag", "bagging-bootstrap-aggregation", marks=3, minutes=3)
+@drill(10, "How often a row is out of bag", "the-out-of-bag-oob-error", marks=3, minutes=3)
 def out_of_bag_trees(rng: Random) -> Question:
     n, trees = rng.randint(3, 6), rng.randrange(10, 210, 10)
     p = Fraction(n - 1, n) ** n

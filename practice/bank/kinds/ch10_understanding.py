@@ -61,7 +61,8 @@ def change_the_forest(rng: Random) -> Problem:
         },
         terms,
         rubric=[
-            "Uses ρσ² + (1 − ρ)σ² / B, in symbols, numbers or words.",
+            "Puts the numbers into ρσ² + (1 − ρ)σ² / B, or says that more trees lower only its "
+            "second term.",
             f"Says that the {'first' if is_large else 'second'} term is the larger, or compares "
             "the two new variances.",
         ],

@@ -51,6 +51,7 @@ def which_average(rng: Random) -> Problem:
         {each: weights for each, _ in CASES.values()},
         f"The macro average is {number(macro)}, and the micro average is {number(micro)}.",
         by_cartlab=lambda: CASES[int(np.sign(round(micro - macro, 9)))][0],
+        difficulty=sign == 0,
     )
     why = choose(
         "Give the **reason**.",

@@ -6,7 +6,6 @@ from typing import Any
 from practice.bank.question import Mistake, Question, Value
 
 RISES, FALLS, SAME, EITHER = "It rises", "It falls", "It stays the same", "It can rise or fall"
-SEE_THE_REASON = "Part (b) is about the reason."  # A solution here would answer that part.
 
 
 def choose(
@@ -25,7 +24,9 @@ def direction(before: float, after: float) -> str:
 
 
 def telling(answer: Value, mistakes: Iterable[Mistake]) -> list[Mistake]:
-    """Return the mistakes that can be told from their values. Small counts are often equal."""
-    mistakes = list(mistakes)
-    values = [answer, *(mistake.value for mistake in mistakes)]
-    return [mistake for mistake in mistakes if values.count(mistake.value) == 1]
+    """Return one mistake for each wrong value, with all its causes. Small counts often agree."""
+    causes: dict[Value, list[str]] = {}
+    for value, explanation in dict.fromkeys(mistakes):
+        if value != answer:
+            causes.setdefault(value, []).append(explanation)
+    return [Mistake(value, " Another possible cause: ".join(why)) for value, why in causes.items()]

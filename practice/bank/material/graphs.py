@@ -87,28 +87,42 @@ class Region(NamedTuple):
     label: str
 
 
+def map_parts(regions: Sequence[Region], name: str, left: int, top: int, unit: int) -> list[str]:
+    bottom, middle = top + 10 * unit, left + 5 * unit
+    parts = [text(middle, top - 7, name), text(middle, bottom + 29, "x")]
+    parts.append(text(left - 32, top + 5 * unit + 4, "y"))
+    for (x0, x1), (y0, y1), label in regions:
+        x, y, width, height = left + unit * x0, bottom - unit * y1, x1 - x0, y1 - y0
+        parts.append(
+            f'<rect x="{x}" y="{y}" width="{unit * width}" height="{unit * height}" '
+            f'fill="{PALE["ABC".index(label)]}" stroke="#333"/>'
+        )
+        parts.append(text(x + unit * width / 2, y + unit * height / 2 + 5, label))
+    for x in sorted({x for region in regions for x in region.xs}):
+        parts.append(text(left + unit * x, bottom + 15, str(x)))
+    for y in sorted({y for region in regions for y in region.ys}):
+        parts.append(text(left - 12, bottom - unit * y + 5, str(y)))
+    return parts
+
+
 def maps_figure(tree: Figure, tree_width: int, maps: Sequence[Sequence[Region]]) -> Figure:
     """Draw a tree of depth 2, and four numbered maps of decision regions below it."""
-    unit, alt = 10, tree.alt
-    parts = [f'<g transform="translate({(320 - tree_width) / 2:g})">{tree.svg}</g>']
-    for k, regions in enumerate(maps):
-        left, bottom = 44 + 156 * (k % 2), 278 + 166 * (k // 2)
-        parts += [text(left + 50, bottom - 107, f"Map {k + 1}"), text(left + 50, bottom + 29, "x")]
-        parts.append(text(left - 32, bottom - 46, "y"))
-        alt += f" Map {k + 1}:"
+
+    def drawn(across: int, unit: int) -> str:
+        right, down = 10 * unit + 56, 10 * unit + 66
+        width = across * right + 8
+        parts = [f'<g transform="translate({(width - tree_width) / 2:g})">{tree.svg}</g>']
+        for k, regions in enumerate(maps):
+            corner = 44 + right * (k % across), 178 + down * (k // across)
+            parts += map_parts(regions, f"Map {k + 1}", *corner, unit)
+        return svg(width, 148 + down * len(maps) / across, parts)
+
+    alt = tree.alt
+    for k, regions in enumerate(maps, 1):
+        alt += f" Map {k}:"
         for (x0, x1), (y0, y1), label in sorted(regions):
-            x, y, width, height = left + unit * x0, bottom - unit * y1, x1 - x0, y1 - y0
-            parts.append(
-                f'<rect x="{x}" y="{y}" width="{unit * width}" height="{unit * height}" '
-                f'fill="{PALE["ABC".index(label)]}" stroke="#333"/>'
-            )
-            parts.append(text(x + unit * width / 2, y + unit * height / 2 + 5, label))
             alt += f" {label} for x from {x0} to {x1} and y from {y0} to {y1}."
-        for x in sorted({x for region in regions for x in region.xs}):
-            parts.append(text(left + unit * x, bottom + 15, str(x)))
-        for y in sorted({y for region in regions for y in region.ys}):
-            parts.append(text(left - 12, bottom - unit * y + 5, str(y)))
-    return Figure(svg(320, 480, parts), alt)
+    return Figure(drawn(2, 10), alt, drawn(4, 12))
 
 
 def steps_figure(edges: Sequence[int], heights: Sequence[int]) -> Figure:

@@ -2,9 +2,9 @@
 
 /**
  * @typedef {{ value: number | string, tolerance: number, says: string }} Target
- * @typedef {{ parts: number[], cases: { earlier: (number | string)[], target: Target }[] }} Follows
  * @typedef {{ text: string, instruction: string, choices: string[], whole: boolean, places: number,
- *   marks: number, answer: Target, mistakes: Target[], solution: string, follows?: Follows }} Part
+ *   marks: number, answer: Target, mistakes: Target[], solution: string,
+ *   accepts?: Record<string, string> }} Part
  * @typedef {{ story: string, parts: Part[] }} Variant
  * @typedef {{ name: string, chapter: number, title: string, marks: number, minutes: number,
  *   main: boolean, reasoning: boolean, extra: boolean, weekend: boolean,

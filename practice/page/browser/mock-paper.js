@@ -2,6 +2,7 @@
 
 import { freshVariant } from "./bank.js";
 import { judge, recognise } from "./judging.js";
+import { readAnswer } from "./reading.js";
 
 /** @import { Kind, Variant } from "./bank.js" */
 
@@ -22,8 +23,9 @@ export function total(items, amount) {
 }
 
 /**
- * Choose as practice/quizzes/choosing.py does for a printed paper. The chapters take turns. Each
- * gives its main kind first, and then other sections, with calculation and reasoning in balance.
+ * Choose as practice/quizzes/choosing.py does for a printed paper. The chapter that has had the
+ * least time is next. It gives its main kind first, if that leaves the other chapters their share,
+ * and then other sections, with calculation and reasoning in balance.
  * @param {Kind[]} kinds
  * @param {number} minutes
  * @param {string[]} recent kinds that come last, so that a second exam shows something new
@@ -33,8 +35,11 @@ export function chooseKinds(kinds, minutes, recent) {
   const chosen = [];
   const luck = new Map(kinds.map((kind) => [kind, Math.random()]));
   const timeOf = (/** @type {Kind[]} */ some) => total(some, (kind) => kind.minutes);
+  const chapters = (/** @type {Kind[]} */ some) => new Set(some.map((kind) => kind.chapter)).size;
+  const share = () => (minutes - timeOf(chosen)) / Math.max(1, chapters(kinds) - chapters(chosen));
   const rank = (/** @type {Kind} */ kind) => [
-    chosen.filter(({ chapter }) => chapter === kind.chapter).length,
+    timeOf(chosen.filter(({ chapter }) => chapter === kind.chapter)),
+    Math.max(0, kind.minutes - share()),
     Number(recent.includes(kind.name)),
     Number(!kind.main),
     Number(chosen.some(({ link }) => link === kind.link)),
@@ -70,19 +75,27 @@ export async function setMock(chosen) {
 }
 
 /**
- * Whether the answer to part k is right for the reader's own, mistaken, earlier answers.
+ * Whether the answer to part k is right for the reader's own earlier answers, whatever they are.
+ * FollowThrough, in practice/bank/question.py, describes the formulas.
  * @param {Item} item
  * @param {number} k
  */
 function followsThrough({ variant: { parts }, given }, k) {
-  const { follows } = parts[k];
-  if (!follows) return false;
-  const own = follows.parts.map((j) =>
-    recognise([parts[j].answer, ...parts[j].mistakes], given[j]),
+  const numberIn = (/** @type {string} */ text) => readAnswer(text)[0]?.value ?? Number.NaN;
+  const own = parts.map(({ choices }, j) =>
+    choices.includes(given[j]) ? choices.indexOf(given[j]) : numberIn(given[j]),
   );
-  return follows.cases.some(
-    ({ earlier, target }) =>
-      earlier.every((value, j) => value === own[j]?.value) && recognise([target], given[k]),
+  const worth = (/** @type {string} */ formula) =>
+    numberIn(formula.replace(/\b[a-f]\b/g, (letter) => `(${own["abcdef".indexOf(letter)]})`));
+  const holds = (/** @type {string} */ condition) => {
+    const [left, right] = condition.split(/[≥>]/).map(worth);
+    return condition.includes("≥") ? left >= right : left > right;
+  };
+  const { accepts = {}, answer, choices } = parts[k];
+  return Object.entries(accepts).some(
+    ([follows, when]) =>
+      (!when || when.split(" and ").every(holds)) &&
+      recognise([{ ...answer, value: choices.length ? follows : worth(follows) }], given[k]),
   );
 }
 

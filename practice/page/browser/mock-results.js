@@ -42,11 +42,11 @@ function chapterScores(items, kinds) {
 
 /** @param {Item[]} items */
 function caution(items) {
-  const few = items.length === 1 ? "One question shows" : `${items.length} questions show`;
+  const few = items.length === 1 ? "One question is" : `${items.length} questions are`;
   return element(
     "p",
     {},
-    element("b", {}, `${few} little. `),
+    element("b", {}, `${few} too few to judge you. `),
     `Another set could give you a very different score, and a chapter's score is even less certain.
     A mistake tells you what to read again. Full marks do not show that you know the rest of the
     chapter. On paper you would also earn marks for your method, and write your reasons yourself.`,

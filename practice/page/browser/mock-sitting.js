@@ -45,7 +45,11 @@ function examPart(item, k, onAnswer) {
     pause = setTimeout(showNote, 1500);
   };
   showNote();
-  return element("div", {}, partText(item.variant, k), field, note);
+  const text = partText(item.variant, k);
+  if (item.variant.parts.length > 1) {
+    text.lastElementChild?.append(` (${counted(part.marks, "mark")})`);
+  }
+  return element("div", {}, text, field, note);
 }
 
 /**

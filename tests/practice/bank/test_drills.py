@@ -1,8 +1,10 @@
 """Every kind of drill, over many seeds, gives clear questions whose answers agree with cartlab."""
 
+import math
 import re
 from dataclasses import replace
 from fractions import Fraction
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import pytest
@@ -23,7 +25,8 @@ def test_every_chapter_has_one_main_kind_in_its_core():
 
 @each_drill
 def test_a_kind_names_its_section_and_its_mark_scheme_adds_up(drill):
-    assert drill.section.title and 1 <= drill.minutes <= 2 * drill.marks
+    assert drill.section.title
+    assert drill.marks <= drill.minutes <= math.ceil(1.5 * drill.marks), "Marks follow the work."
     assert {problem.marks for problem in many(drill)} == {drill.marks}
     assert len({tuple(part.marks for part in problem.parts) for problem in many(drill)}) == 1
 
@@ -110,3 +113,13 @@ def test_numbers_that_could_be_confused_are_drawn_again():
     assert (clear.is_clear, close.is_clear, twice.is_clear) == (True, False, False)
     with pytest.raises(ValueError, match="only 0 variants"):
         replace(DRILLS[0], make=lambda rng: close).variants(0)
+
+
+@pytest.mark.parametrize("name", ["defend-a-subtree", "optimal-subtree"])
+def test_each_step_of_a_printed_pruning_path_costs_more_for_each_leaf(name):
+    for problem in many(named(name)):
+        rows = re.findall(r"(?m)^\| (\d+) \| ([\d.]+) ", problem.text + problem.parts[0].text)
+        costs = [
+            (Fraction(b) - Fraction(a)) / (int(m) - int(n)) for (m, a), (n, b) in pairwise(rows)
+        ]
+        assert len(costs) >= 4 and all(a < b for a, b in pairwise([0, *costs])), rows

@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 import cartlab as cl
+from practice.bank.material.choices import telling
+from practice.bank.question import Mistake
 from practice.bank.writing import equals, listed
 from tests.practice.on_site import ON_SITE, QUESTIONS
 
@@ -77,16 +79,44 @@ def test_a_rounded_result_is_not_called_equal():
     assert [equals(x) for x in (3 / 8, 1 / 3, 0.12341)] == ["= 0.375", "≈ 0.3333", "≈ 0.1234"]
 
 
-def test_follow_through_from_the_right_answers_gives_the_right_answer():
-    problems = [problem for each in ON_SITE.values() for problem in each]
-    cases = [(problem, part) for problem in problems for part in problem.parts if part.follows]
-    assert len(cases) > 100
-    for problem, part in cases:
-        assert (
-            part.follows.value(*(problem.parts[k].answer for k in part.follows.parts))
-            == part.answer
-        )
-        assert not part.choices or {value for _, value in problem.followed(part)} <= {*part.choices}
+def test_a_value_that_two_mistakes_give_has_both_explanations():
+    mistakes = [Mistake(1, "One."), Mistake(2, "Right by luck."), Mistake(1, "Other.")]
+    assert telling(2, mistakes) == [Mistake(1, "One. Another possible cause: Other.")]
+
+
+def test_a_strict_threshold_is_named_in_every_count_that_it_changes():
+    for problem in ON_SITE["scores-to-a-decision"]:
+        t = int(re.search(r"at least (\d)", problem.text)[1])
+        rows = [(int(s) > t, c) for s, c in re.findall(r"(\d) \| (spam|ham)", problem.text)]
+        counts = map(rows.count, [(True, "spam"), (True, "ham"), (False, "spam")])
+        for part, count in zip(problem.parts, counts, strict=False):
+            assert count == part.answer or f"exactly {t}" in dict(part.mistakes)[count]
+
+
+@pytest.mark.parametrize(
+    ("name", "k", "point", "needs"),
+    [
+        ("wrong-denominator", 0, 0, r"\d+ counts (all )?the"),
+        ("change-alpha", 1, 0, "Argues from the penalty"),
+        ("defend-a-subtree", 1, 1, "overfits|underfits|chance, or names a benefit"),
+        ("bias-or-variance", 1, 1, "follows the noise"),
+        ("find-the-leak", 1, 1, "cannot help for a new patient"),
+    ],
+)
+def test_a_reason_earns_its_mark_only_with_an_idea_that_the_question_lacks(name, k, point, needs):
+    for problem in ON_SITE[name]:
+        assert re.search(needs, problem.parts[k].rubric[point])
+        assert not re.search(needs, problem.text + problem.parts[k].text)
+
+
+def test_a_solution_does_not_send_the_reader_to_another_part():
+    assert not [q.solution for q in QUESTIONS if re.search(r"[Pp]art \([a-f]\)", q.solution)]
+
+
+def test_the_solution_for_a_new_alpha_goes_in_the_direction_of_its_answer():
+    words = {"fewer": "smaller", "more": "larger", "the": "same"}
+    for what, _ in (problem.parts for problem in ON_SITE["change-alpha"]):
+        assert re.findall(r"(\w+) subtree", what.solution) == [words[what.answer.split()[2]]]
 
 
 def test_the_right_map_is_the_one_that_agrees_with_the_tree():

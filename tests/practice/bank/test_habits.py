@@ -8,7 +8,8 @@ import pytest
 
 from practice.bank.drills import Drill, on_site
 from practice.bank.question import Mistake, Question
-from tests.practice.on_site import each_drill
+from practice.bank.writing import number
+from tests.practice.on_site import each_drill, many
 
 
 @cache
@@ -68,6 +69,15 @@ def test_no_habit_passes_a_kind_over_many_seeds(drill):
 @each_drill
 def test_no_habit_passes_the_few_variants_on_the_site(drill):
     assert passing_habits(on_site(drill), 3 / 4, 2 / 3) == []
+
+
+@each_drill
+def test_no_variant_is_passed_by_copying_numbers_from_its_sentences(drill):
+    """One such variant is too many, since every version of a paper may have its wording."""
+    for problem in many(drill):
+        sentences = re.sub(r"\|.*", "", "\n".join(text for text, _ in problem.shown))
+        numbers = set(re.findall(r"−?\d+(?:\.\d+)?", sentences))
+        assert not {number(part.answer) for part in problem.parts} <= numbers, sentences
 
 
 @pytest.mark.parametrize(

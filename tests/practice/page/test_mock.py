@@ -52,6 +52,12 @@ def test_the_weekend_route_asks_each_main_point_from_the_core_in_the_time(page, 
     assert not any(kind.section.is_extra for kind in kinds)
 
 
+def test_a_short_exam_gives_each_chapter_one_short_question(page, exam):
+    kinds = [item["kind"] for item in start(page, minutes=15)]
+    assert {kind["chapter"] for kind in kinds} == set(WEEKEND)
+    assert max(kind["minutes"] for kind in kinds) <= 5
+
+
 def test_a_second_exam_asks_other_kinds(page, exam):
     first = {item["kind"]["name"] for item in start(page)}
     hand_in(exam)
@@ -88,7 +94,7 @@ def test_an_exam_is_sat_by_keyboard_survives_reloads_and_leads_to_drills(page, e
     expect(exam.locator(".mock-scores td").first).to_have_text(f"{total - 4} of {total}")
     expect(exam.locator(".mock-mistake")).to_have_text([f"Not right. {mistake['says']}"])
     expect(exam.locator(".mock-next a")).to_have_text([missed["kind"]["section"]])
-    expect(exam).to_contain_text(f"{len(items)} questions show little")
+    expect(exam).to_contain_text(f"{len(items)} questions are too few to judge you")
     assert page.evaluate("localStorage['cartlab-drills']") is None
 
     exam.get_by_role("button", name="Drill this section").click()
@@ -105,11 +111,12 @@ def test_an_answer_that_follows_from_an_earlier_mistake_earns_its_marks(page, ex
     at = [item["kind"]["name"] for item in items].index("scores-to-a-decision")
     exam.get_by_role("button", name=f"Question {at + 1},").click()
     tp, fp, *_ = items[at]["variant"]["parts"]
-    tp, fp = tp["answer"]["value"], fp["mistakes"][0]["value"]
+    tp, fp = tp["answer"]["value"], fp["answer"]["value"] + 7
+    expect(exam.locator(".drill-text").last).to_contain_text("(1 mark)")
     for k, value in {0: tp, 1: fp, 3: tp / (tp + fp)}.items():
         fill(exam, k, value)
     hand_in(exam)
-    expect(exam.locator("summary").nth(at)).to_contain_text("3 of 8")
+    expect(exam.locator("summary").nth(at)).to_contain_text("2 of 6")
     expect(exam).to_contain_text("follows correctly from your earlier mistake")
 
 

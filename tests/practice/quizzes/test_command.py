@@ -46,15 +46,15 @@ def test_a_paper_has_its_heading_and_written_reasons_and_the_key_accounts_for_ev
     (tmp_path / "_config.yml").write_text("title: Trees <& woods>\n", encoding="utf-8")
     monkeypatch.setattr(command, "BOOK", tmp_path)
     arguments = (
-        "--kinds scores-to-a-decision,which-classifier --minutes 10 --versions 1 --date '3 May'"
+        "--kinds scores-to-a-decision,high-accuracy --minutes 10 --versions 1 --date '3 May'"
     )
     key, paper = (BeautifulSoup(page, "html.parser") for page in run(tmp_path, arguments)[:2])
     assert paper.h1.text == key.h1.text == "Trees <& woods>"
-    assert all(fact in paper.header.text for fact in ("3 May", "10 minutes", "Total: 11 marks"))
-    assert sum(map(int, re.findall(r"\[(\d) marks?\]", paper.text))) == 11
+    assert all(fact in paper.header.text for fact in ("3 May", "10 minutes", "Total: 10 marks"))
+    assert sum(map(int, re.findall(r"\[(\d) marks?\]", paper.text))) == 10
     assert len(paper.select(".lines")) == 1 and "makes fewer" not in paper.text
     letters = "".join(mark.text for mark in key.select(".scheme b"))
-    assert len(letters) == 11 and set(letters) == set("MAR")
+    assert len(letters) == 10 and set(letters) == set("MAR")
     assert "accept their TP / (their TP + their FP)" in key.text
 
 
@@ -90,7 +90,8 @@ def test_the_key_finds_a_choice_where_each_version_prints_it_and_text_stays_text
     assert [row.text.strip() for row in rows] == [
         f"{right} (box {o.index(right) + 1})" for o in orders
     ]
-    assert len({order.index(right) for order in orders}) > 1
+    boxes = [order.index(right) for order in orders]
+    assert sorted(boxes[:3]) == sorted(boxes[3:6]) == [0, 1, 2]
 
 
 def test_each_version_prints_whole_on_an_even_number_of_pages(tmp_path, page, faults):
