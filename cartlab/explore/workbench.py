@@ -51,13 +51,18 @@ def embed(folder: Path, title: str, given: dict[str, Any], still: str = "") -> s
     data = json.dumps(given, separators=(",", ":")).replace("<", r"\u003c")
     # A module would wait for the whole page. This runs before the text below is laid out, so that
     # text never jumps.
-    script = EXPORT.sub("", bundle(folder / "main.js"))
+    script = plain_script(folder / "main.js")
     return (
         f'<div class="cartlab-workbench mathjax_ignore tex2jax_ignore" role="group" '
         f'aria-label="{html.escape(title)}" data-prevent-swipe="true"><style>{style}</style>{still}'
         f'<script type="application/json" data-kind="{folder.name}">{data}</script>'
-        f'<script>(() => {{"use strict";\n{script}}})()</script></div>'
+        f"<script>{script}</script></div>"
     )
+
+
+def plain_script(main: Path) -> str:
+    """Return a module and all that it needs as a plain script, which keeps its names to itself."""
+    return f'(() => {{"use strict";\n{EXPORT.sub("", bundle(main))}}})()'
 
 
 def bundle(script: Path) -> str:

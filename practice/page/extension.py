@@ -13,7 +13,7 @@ from pathlib import Path
 from docutils import nodes
 from sphinx.application import Sphinx
 
-from cartlab.explore.workbench import EXPORT, bundle
+from cartlab.explore.workbench import plain_script
 from practice.bank.drills import all_drills
 from practice.page.data import chapter_data, kind_data
 
@@ -23,11 +23,6 @@ REVISION = "chapters/appendix/practice"
 SECTIONS = ("Drills", "Mock exam")
 
 as_json = partial(json.dumps, ensure_ascii=False, separators=(",", ":"))
-
-
-def program(name: str) -> str:
-    """Return a plain script, since a page that is opened from a file may not load a module."""
-    return f'(() => {{\n"use strict";\n{EXPORT.sub("", bundle(BROWSER / name))}}})();\n'
 
 
 def scripts() -> dict[str, str]:
@@ -40,8 +35,8 @@ def scripts() -> dict[str, str]:
     stamp = f"// Questions {zlib.crc32(''.join(files.values()).encode()):08x}\n"
     kinds = f"window.cartlabKinds = {as_json([kind_data(drill) for drill in drills])};\n"
     return files | {
-        "chapter.js": stamp + program("chapter.js"),
-        "practice.js": stamp + kinds + program("practice.js"),
+        "chapter.js": stamp + plain_script(BROWSER / "chapter.js"),
+        "practice.js": stamp + kinds + plain_script(BROWSER / "practice.js"),
     }
 
 

@@ -4,6 +4,8 @@ import re
 from itertools import pairwise
 
 import pytest
+import yaml
+from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 from playwright.sync_api import expect
 
@@ -140,6 +142,16 @@ def test_a_chapter_links_to_its_deck_and_readers_meet_it_nowhere_else(site, tmp_
     for index in ("searchindex.js", "_static/search-sections.js"):
         assert "chapters/lectures" not in (site / index).read_text(encoding="utf-8")
     assert [name for name, _ in course_files(FOLDER.parent, tmp_path) if "lecture" in name] == []
+
+
+def test_the_site_and_the_decks_take_the_title_from_the_settings(site):
+    title = yaml.safe_load((ROOT / "_config.yml").read_text(encoding="utf-8"))["title"]
+    welcome, deck = (
+        BeautifulSoup((site / "chapters" / name).read_bytes(), "html.parser")
+        for name in ("welcome.html", "lectures/08.html")
+    )
+    places = [*welcome.select("article h1, .logo__title"), *deck.select(".course")]
+    assert [place.contents[0] for place in places] == [title] * 3
 
 
 def test_a_name_that_does_not_exist_stops_the_build(tmp_path):
