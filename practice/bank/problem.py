@@ -9,7 +9,7 @@ from practice.bank.question import Figure, Question
 NUMBER = re.compile(r"−?\d+(?:\.\d+)?")
 # A number, a letter that names something, or a class that stands alone in a table or a list.
 DATUM = re.compile(
-    rf"{NUMBER.pattern}|\b[A-I]\b"
+    rf"{NUMBER.pattern}|\b([A-I]|II)\b"
     r"|(?<![a-z] )(?<!\*)\b(spam|ham|yes|no|edible|poisonous)\b"
 )
 GAP_BANDS = 5

@@ -47,7 +47,7 @@ function examPart(item, k, onAnswer) {
   showNote();
   const text = partText(item.variant, k);
   if (item.variant.parts.length > 1) {
-    text.lastElementChild?.append(` (${counted(part.marks, "mark")})`);
+    text.lastElementChild?.append(` (${counted(part.marks, "mark").replace(" ", "\u00a0")})`);
   }
   return element("div", {}, text, field, note);
 }
