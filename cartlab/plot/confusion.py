@@ -55,7 +55,7 @@ def _name_sizes(ax: Axes, names: list[str]) -> np.ndarray:
     # The place before the layout, which is the same for every frame of an explorer.
     spec, figure = ax.get_subplotspec(), ax.figure
     place = spec.get_position(figure) if spec else ax.get_position()  # type: ignore[arg-type]
-    points = place.size * figure.bbox.size * 72 / figure.dpi
+    points = np.multiply(place.size, figure.bbox.size) * 72 / figure.dpi
     points -= 14 * max(name.count("\n") for name in names)
     longest = max(width_of(line) for name in names for line in name.split("\n"))
     return np.clip(points / 2 / (0.62 * max(longest, 1)), 5, mpl.rcParams["font.size"])
