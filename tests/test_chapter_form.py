@@ -19,6 +19,7 @@ PAGES = sorted([*BOOK.rglob("*.ipynb"), *BOOK.glob("*.md"), *BOOK.glob("appendix
 COLUMNS = 88  # characters of code that fit between the sidebars of a laptop
 MOST_WORDS = 3000
 
+pytestmark = pytest.mark.editorial
 each_chapter = pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
 
 

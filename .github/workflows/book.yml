@@ -23,6 +23,9 @@ jobs:
         with:
           python-version: "3.11"
       - run: .ci/run
+        env:
+          # An instructor's longer lecture or chapter must not stop the site from being published.
+          PYTEST_ADDOPTS: ${{ github.event_name != 'pull_request' && '-m "not editorial"' || '' }}
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html

@@ -50,6 +50,7 @@ def words(slide):
     return len(re.findall(r"[A-Za-z][\w'-]*", text))
 
 
+@pytest.mark.editorial
 @each_deck
 def test_a_deck_is_a_lecture_of_75_or_50_minutes(name):
     slides = read_deck(FOLDER / f"{name}.md")
@@ -62,6 +63,7 @@ def test_a_deck_is_a_lecture_of_75_or_50_minutes(name):
     assert any(len(slide.steps) >= 3 for slide in slides)
 
 
+@pytest.mark.editorial
 @each_deck
 def test_a_question_has_its_answer_on_the_next_slide(name):
     for question, answer in pairwise(read_deck(FOLDER / f"{name}.md")):
@@ -132,7 +134,8 @@ def test_the_short_lecture_leaves_out_slides_and_has_its_own_clock(page, deck):
     deck("08", "?short")
     kept = [slide for slide in read_deck(FOLDER / "08.md") if not slide.can_drop]
     expect(page.locator(".slides > section")).to_have_count(len(kept))
-    expect(page.locator(".until").last).to_have_text(", until minute 50")
+    minutes = sum(slide.minutes for slide in kept)
+    expect(page.locator(".until").last).to_have_text(f", until minute {minutes}")
 
 
 def test_a_chapter_links_to_its_deck_and_readers_meet_it_nowhere_else(site, tmp_path):
