@@ -152,7 +152,8 @@ def power(rng: Random) -> Question | None:
 )
 def base_rate(rng: Random) -> Question:
     prevalence, recall = rng.choice([1, 2, 4, 5]), rng.choice([70, 75, 80, 90, 95])
-    alpha = rng.choice([2, 4, 5, 8, 10, 20])
+    # If the two were equal, specificity times prevalence would also give the false positives.
+    alpha = rng.choice([each for each in (2, 4, 5, 8, 10, 20) if each != prevalence])
     ill, healthy = 100 * prevalence, 100 * (100 - prevalence)
     tp, fp = ill * recall // 100, healthy * alpha // 100
     answer = Fraction(tp, tp + fp)

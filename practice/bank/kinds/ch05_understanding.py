@@ -131,7 +131,7 @@ def zero_gain(rng: Random) -> Problem:
         by_cartlab=by_cartlab,
     )
     why = choose(
-        "Give the **reason**.",
+        "Give the **reason**, for both of the gains.",
         reason,
         dict.fromkeys((each for _, each in SORTS.values()), facts)
         | {
@@ -141,9 +141,13 @@ def zero_gain(rng: Random) -> Problem:
         f"{facts} The parent is {written(parent)}. {rules}",
         rubric=[
             f"For error: the split {'changes a' if sort == 'other majority' else 'changes no'} "
-            "prediction, or its gain is correctly calculated.",
+            "prediction, or its gain is correctly calculated."
+            + " Equal proportions show this too."
+            * (sort == "alike"),
             "For Gini: the children's proportions are "
-            f"{'equal' if sort == 'alike' else 'different'}, or its gain is correctly calculated.",
+            f"{'equal' if sort == 'alike' else 'different'}, or its gain is correctly calculated."
+            + " Different majority classes show this too."
+            * (sort == "other majority"),
         ],
     )
     return Problem(

@@ -278,7 +278,11 @@ def choose_the_depth(rng: Random) -> Problem:
             for name, cause in product(FAULTS, FAULTS.values())
         },
         f"{signs} So it {fault}: {FAULTS[fault]}.",
-        rubric=[f"Says that it {fault}.", f"Gives the cause, in any words: {FAULTS[fault]}."],
+        rubric=[
+            f"Says that it {fault}, or that it has high {'variance' if k else 'bias'}.",
+            f"Gives the cause, in any words: {FAULTS[fault]}. Also accept that it is too "
+            f"{'complex, or has too many leaves' if k else 'simple'}.",
+        ],
     )
     rows = (
         [d, f"{a / 100:.2f}", f"{b / 100:.2f}"]

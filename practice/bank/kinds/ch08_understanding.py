@@ -56,7 +56,7 @@ def change_alpha(rng: Random) -> Problem:
         difficulty=place == "inside",
     )
     why = choose(
-        "Give the **reason**. Use what α means.",
+        "Say **what α means** in pruning, and use this to explain your answer.",
         reason,
         {each: fact for _, each, _ in ALPHAS.values()}
         | {
@@ -162,7 +162,7 @@ def defend_a_subtree(rng: Random) -> Problem | None:
     why = choose(
         f"A colleague prefers the subtree with {sizes[rival]} "
         f"{'leaf' if rival == 5 else 'leaves'}. **Why** does the rule not "
-        "choose it, and why is that sensible?",
+        "choose it? Give one reason why the rule's choice is good.",
         reasons[rival],
         dict.fromkeys(reasons.values(), fact)
         | {
