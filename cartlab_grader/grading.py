@@ -21,6 +21,8 @@ from cartlab_grader.results.summary import summary_page
 from cartlab_grader.results.upload import print_lists, write_gradebook
 from cartlab_grader.shared import MachineFault
 
+MOST_REMARKS = 5
+
 
 def cores() -> int:
     """Return the cores that this process may use, which on a shared server are not all of them."""
@@ -39,6 +41,17 @@ class Results(NamedTuple):
     notes: list[reuse.Note]
 
 
+def print_remarks(records: list[Record]) -> None:
+    remarked = [each for each in records if each.file_remarks or each.run_remarks]
+    if remarked:
+        print(f"{len(remarked)} may need your attention:")
+    for each in remarked[:MOST_REMARKS]:
+        remarks = " ".join([*each.file_remarks, *each.run_remarks])
+        print(" ", table.printable(f"{each.student}: {' '.join(remarks.split())}"))
+    if others := [each.student for each in remarked[MOST_REMARKS:]]:
+        print(f"  See the note column of grades.csv for {some_of(others)}")
+
+
 def report(folder: Folder, results: Results) -> None:
     assignment, rows = folder.assignment, results.rows
     records = [folder.records[key] for key in results.pages]
@@ -49,8 +62,7 @@ def report(folder: Folder, results: Results) -> None:
         print(f"{waiting} awaiting marks in all. To mark them, run: {command}")
     if results.notes:
         print(f"Notes on similar work, for you only, are in reuse.html: {len(results.notes)}")
-    if names := [each.student for each in records if each.file_remarks or each.run_remarks]:
-        print(f"{len(names)} may need your attention. See the note column for {some_of(names)}")
+    print_remarks(records)
     columns = dict.fromkeys(column for row in rows.values() for column in row)
     if own := [each for each in columns if each not in table.columns_of(assignment)]:
         print(f"These columns are kept, and are not counted: {some_of(own)}")

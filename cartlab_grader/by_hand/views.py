@@ -7,7 +7,7 @@ from typing import Any
 from cartlab_grader.by_hand.answer import Answer
 from cartlab_grader.by_hand.names import hide_names
 from cartlab_grader.by_hand.session import Session
-from cartlab_grader.results import pages, table
+from cartlab_grader.results import pages, table, upload
 from cartlab_grader.results.prose import prose_of, word_count
 from cartlab_grader.results.records import Record
 
@@ -127,7 +127,7 @@ def overview(session: Session, answers: list[Answer], names: bool) -> View:
         is_written=not session.fault,
         out=session.out,
         command=pages.command("grade", assignment, session.out),
-        has_upload=(session.out / "gradebook.csv").exists(),
+        has_old_upload=upload.is_outdated(assignment, records, session.out),
         held=sum(bool(table.holds_of(assignment, each)) for each in records),
         unread=sum(not each.file for each in records),
         notes=session.notes,

@@ -1,11 +1,11 @@
-"""Notes on work that may be reused, each with two texts for the instructor to compare.
+"""Notes on work that may be reused, each with texts for the instructor to compare.
 
 Answers are compared by their phrases, which are runs of three words. Right answers have the same
 numbers, formulas, tables and code, and quote the same task, so none of those count.
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -38,7 +38,7 @@ class Side:
 class Note:
     cell: str
     sentence: str
-    sides: tuple[Side, Side]
+    sides: tuple[Side, ...]
 
 
 def phrases_in(text: str) -> list[Phrase]:
@@ -91,6 +91,21 @@ def alike(texts: list[set[Phrase]]) -> list[tuple[int, int, float]]:
     return [(first, second, float(shares[first, second])) for first, second in pairs]
 
 
+def grouped(pairs: list[tuple[int, int, float]]) -> list[tuple[set[int], float]]:
+    """Join pairs that have an answer in common, or that answer would look like the source.
+
+    Each group comes with its least share. A pair with the model answer stays a pair.
+    """
+    groups: list[tuple[set[int], float]] = []
+    for first, second, share in pairs:  # those with the model answer come first
+        members = {first, second}
+        for group in [each for each in groups if 0 not in each[0] and each[0] & members]:
+            groups.remove(group)
+            members, share = members | group[0], min(share, group[1])
+        groups.append((members, share))
+    return groups
+
+
 def notes_on_answers(
     assignment: Assignment, question: Question, records: list[Record]
 ) -> Iterator[Note]:
@@ -102,15 +117,19 @@ def notes_on_answers(
     own = [set(phrases_in(text)) - given for text in texts]
     if sum(len(each) >= LEAST_PHRASES for each in own) < 2:
         return
-    for first, second, share in alike(own):
-        shared = own[first] & own[second]
-        left, right = (
+    for members, share in grouped(alike(own)):
+        uses = Counter(phrase for at in members for phrase in own[at])
+        shared = {phrase for phrase, count in uses.items() if count > 1}
+        sides = tuple(
             Side(highlighted(texts[at], shared), owners[at], "The model answer")
-            for at in (second, first)
+            for at in sorted(members, reverse=True)
         )
-        what = "These two answers are alike" if first else "This answer is like the model answer"
-        sentence = f"{what}. They share {share:.0%} of the shorter one's phrases, as highlighted."
-        yield Note(question.name, sentence, (left, right))
+        what = f"These {len(members)} answers are alike"
+        if 0 in members:
+            what = "This answer is like the model answer"
+        who = "They share" if len(members) == 2 else "Each shares with another at least"
+        sentence = f"{what}. {who} {share:.0%} of the shorter one's phrases, as highlighted."
+        yield Note(question.name, sentence, sides)
 
 
 def with_new_numbers(text: str, other: str) -> Pieces:

@@ -4,13 +4,14 @@ import io
 import re
 import zipfile
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 
 from cartlab_grader.notebooks.assignment import Assignment
 from cartlab_grader.platforms import PLATFORMS
 from cartlab_grader.platforms.gradebook import Gradebook
 from cartlab_grader.results import table
-from cartlab_grader.results.records import Record, save
+from cartlab_grader.results.records import Record, digest, save
 from cartlab_grader.shared import Student
 
 NOTHING = "Nothing was handed in, so no mark is filled in"
@@ -125,6 +126,32 @@ def marks_in(gradebook: Gradebook, places: set[int]) -> list[str]:
     return sorted({gradebook.cell(place, gradebook.column) for place in places} - {"", "-"})
 
 
+def marks_digest(assignment: Assignment, records: Iterable[Record]) -> bytes:
+    """Return a digest of the class's marks and comments. feedback.zip has it as its comment."""
+    marks = [
+        (
+            each.key,
+            table.score_of(assignment, each),
+            table.marks_of(assignment, each),
+            [each.entries.lines_behind(question.name) for question in assignment.questions],
+            each.entries.typed.get("comment", ""),
+            bool(table.holds_of(assignment, each)),
+        )
+        for each in sorted(records, key=lambda each: each.key)
+        if not each.entries.is_removed
+    ]
+    return digest(marks).encode()
+
+
+def is_outdated(assignment: Assignment, records: Iterable[Record], out: Path) -> bool:
+    """Tell whether the files to upload are known to have been written from other marks."""
+    try:
+        with zipfile.ZipFile(out / "feedback.zip") as archive:
+            return archive.comment not in (b"", marks_digest(assignment, records))
+    except (OSError, zipfile.BadZipFile):
+        return False
+
+
 def write_gradebook(
     assignment: Assignment,
     gradebook: Gradebook,
@@ -137,6 +164,7 @@ def write_gradebook(
     marks: dict[int, str] = {}
     matched, packed = match_rows(gradebook, records, lists), io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.comment = marks_digest(assignment, records)
         for record in (each for each in records if each.key in matched):
             places, page = matched[record.key], pages[record.key]
             if found := obstacle(assignment, gradebook, record, places):

@@ -54,6 +54,36 @@ def test_after_a_kill_the_marks_reach_the_sheet_the_feedback_and_the_upload(pape
     assert grade(paper, None, out)[ADA] == row
 
 
+def test_the_upload_is_called_old_only_when_marks_have_changed_since(paper, out, tab, start):
+    def is_called_old(tab):
+        return "latest marks" in tab.send(action="go", step="overview")["reading"]
+
+    export = out.parent / "export.csv"
+    export.write_text(f"Student,ID,SIS User ID,SIS Login ID,Section,Quiz (1)\nA,1,,{ADA},A,\n")
+    tab.open(ADA).give(2, 1)
+    tab.open(BOB).give(1, 1)  # who has no row in the export
+    assert not is_called_old(tab)
+    grade(paper, None, out, "--gradebook", str(export))
+    assert not is_called_old(tab) and not is_called_old(start())
+    tab.open(ADA).give(1, 2)
+    assert is_called_old(tab)
+    tab.open(ADA).give(2, 1)
+    assert not is_called_old(tab)
+    tab.open(ADA).send(action="comment", text="Good.")
+    assert is_called_old(tab)
+    page = BeautifulSoup((out / "feedback" / f"{ADA}.html").read_text("utf-8"), "html.parser")
+    assert page.blockquote.find_previous_sibling().text == "Comment from your marker"
+
+
+def test_the_command_prints_the_first_few_notes(paper, out, capsys):
+    for name in "abcdefg":
+        replace(record_of(paper, name, "Text."), file_remarks=[f"Look at\n{name}."]).save(out)
+    grade(paper, None, out)
+    said = capsys.readouterr().out
+    assert "7 may need your attention:\n  a: Look at a.\n" in said
+    assert "e: Look at e.\n  See the note column of grades.csv for f, g\n" in said
+
+
 def test_a_half_marked_answer_has_no_mark_and_is_where_the_page_opens_again(out, start):
     tab = start()
     tab.give(3, 2)

@@ -65,10 +65,10 @@ def test_a_copy_is_found_with_other_numbers_with_padding_and_cut_short():
         assert pairs({"a": memo(0), "b": copy}) == [["a", "b"]]
 
 
-def test_many_copies_of_one_text_get_one_note_each():
+def test_copies_of_one_students_text_share_one_note():
     assert pairs(dict.fromkeys("abc", MODEL)) == [[each, "model"] for each in "abc"]
-    found = pairs({f"s{number}": memo(0) for number in range(30)})
-    assert len(found) == 29 and len({name for pair in found for name in pair}) == 30
+    found = pairs(dict.fromkeys("abcde", memo(0)) | dict.fromkeys("xyz", memo(60)))
+    assert found == [list("abcde"), list("xyz")]
 
 
 def test_a_team_that_handed_in_one_file_gets_no_note():
