@@ -117,7 +117,7 @@ class Answer:
         if earned is not None and not 0 <= earned <= lines[line].points:
             raise ValueError(f"Give this line a number from 0 to {lines[line].points:g}.")
         if any(each.column == name for each in self.conflicts):
-            raise ValueError("First choose between the two marks, with K or U.")
+            raise ValueError("First choose between the two marks, above the rubric.")
         is_made_of_lines = Scoring("", lines).total == self.mark != ""
         lines[line] = lines[line]._replace(earned=earned)
         scoring = Scoring(self.text_digest, lines)

@@ -65,8 +65,6 @@ def respond(session: Session, request: dict[str, Any]) -> views.View:
                 session.undo(address, revision, place)
             case _:
                 outcome = {"change": session.change(address, revision, edit_of(request))}
-                if request.get("movesOn") and (done := views.finished(session, address)):
-                    step, outcome["finished"] = "left", done
     except Outdated:
         outcome = {"isOutdated": True}
     return views.view(session, address, step, request.get("names") is True) | outcome

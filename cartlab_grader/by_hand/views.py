@@ -43,15 +43,6 @@ def move(answers: list[Answer], address: str, step: str) -> Answer | None:
     return left[len(left) // 2 if step == "apart" else 0] if left else None
 
 
-def finished(session: Session, address: str) -> View | None:
-    """Describe an answer that is now marked, if the same reply can bring the next one."""
-    answer = session.find(address)
-    if answer.state != "marked" or not move(session.listed(), address, "left"):
-        return None
-    points = answer.question.points
-    return {"id": answer.id, "revision": answer.revision, "mark": answer.mark, "points": points}
-
-
 def used_comments(answers: list[Answer]) -> list[str]:
     """Return each line of the class's comments, the commonest first."""
     counts = Counter(line for each in answers for line in each.reusable)

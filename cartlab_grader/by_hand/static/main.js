@@ -2,12 +2,11 @@
 
 import * as comments from "./comments.js";
 import * as marking from "./marking.js";
-import { say, toggleHelp, toggleReference } from "./screen.js";
+import { byId, say, toggleHelp } from "./screen.js";
 import { leave } from "./server.js";
-import { inTurn, isBusy } from "./turns.js";
+import { inTurn, isBusy, isStopped, resume, stop } from "./turns.js";
 
 const SAVE_AFTER_MS = 300;
-const PAUSE_MS = 1000;
 
 /** @type {Record<string, () => unknown>} By the name in a button's `data-action`. */
 const ACTIONS = {
@@ -22,35 +21,22 @@ const ACTIONS = {
   help: toggleHelp,
 };
 
-/** @type {Record<string, () => unknown>} */
+/** @type {Record<string, () => unknown>} No letter is here, since any letter may begin a comment. */
 const KEYS = {
-  ...Object.fromEntries([..."0123456789"].map((each) => [each, () => marking.giveDigit(each)])),
-  f: marking.giveFull,
-  ".": marking.givePart,
-  ",": marking.givePart,
   Delete: () => marking.give(null),
   ArrowUp: () => marking.chooseBy(-1),
   ArrowDown: () => marking.chooseBy(1),
   ArrowLeft: ACTIONS.previous,
   ArrowRight: ACTIONS.next,
-  Enter: ACTIONS.left,
-  Backspace: ACTIONS.undo,
-  z: ACTIONS.undo,
-  n: ACTIONS.names,
-  o: ACTIONS.overview,
-  k: ACTIONS.keep,
-  u: ACTIONS.other,
+  Enter: marking.goOn,
   "?": ACTIONS.help,
-  c: comments.begin,
-  r: startSearch,
-  q: () => toggleReference(0),
-  m: () => toggleReference(1),
+  "/": startSearch,
 };
 
 function startSearch() {
   comments.search.focus();
-  // Otherwise the words of the search would be taken for keys.
-  if (!field()) throw new Error("There is no comment to reuse yet. Press C to type one.");
+  // Otherwise the words of the search would be taken for a comment.
+  if (!field()) throw new Error("There is no comment to reuse yet.");
 }
 
 /** Return the box that is being typed in, if any. */
@@ -59,16 +45,6 @@ function field() {
   return active instanceof HTMLInputElement || active instanceof HTMLTextAreaElement
     ? active
     : null;
-}
-
-/**
- * Return the name in KEYS. A keyboard for French or Korean has other signs on the same keys.
- * @param {KeyboardEvent} event
- */
-function nameOf({ key, code, shiftKey }) {
-  const name = key.length === 1 ? key.toLowerCase() : key;
-  if (name in KEYS || /^[a-z]$/.test(name) || shiftKey) return name;
-  return /^(?:Digit|Key)(.)$/.exec(code)?.[1].toLowerCase() ?? name;
 }
 
 /**
@@ -86,32 +62,36 @@ function finish(box, isAccepted) {
   if (box !== comments.box) box.value = box.defaultValue;
   box.blur();
   if (box === comments.box) return () => marking.saveComment().then(marking.refresh);
-  return () => (isAccepted ? marking.giveTyped(text) : say(""));
+  return () => (isAccepted && text ? marking.giveTyped(text) : say(""));
 }
 
-let lastStray = Number.NEGATIVE_INFINITY;
-
-/** @param {string} name After a letter that means nothing, no key counts until typing pauses. */
-function refuseStrayText(name) {
-  const isUnknown = /^[a-z]$/.test(name) && !(name in KEYS);
-  if (!isUnknown && performance.now() - lastStray > PAUSE_MS) return;
-  lastStray = performance.now();
-  throw new Error("To type a comment, first press C. Press ? to see the keys.");
+/**
+ * Return whether a key ends the typing in a box. Down saves a mark, as in a spreadsheet.
+ * @param {KeyboardEvent} event
+ * @param {Element} box
+ */
+function ends({ key, shiftKey }, box) {
+  if (key === "ArrowDown") return box.matches("[data-line] input");
+  return key === "Escape" || (key === "Enter" && !(shiftKey && box === comments.box));
 }
 
 /**
  * Act on a key in its turn. An earlier key may have opened a box since this one was pressed.
- * @param {string} key
- * @param {string} name
+ * @param {KeyboardEvent} event
  */
-function press(key, name) {
-  const box = field();
-  if (!box) {
-    refuseStrayText(name);
-    return KEYS[name]?.();
+function press(event) {
+  const { key } = event;
+  if (!field()) {
+    if (key in KEYS) return KEYS[key]();
+    if (!/^\S$/.test(key) || byId("panel").hidden) return;
+    if (/[\d.,]/.test(key)) marking.beginMark();
+    else comments.begin();
   }
-  if (key === "Enter" || key === "Escape") return finish(box, key === "Enter")();
+  const box = field();
+  if (!box) return;
+  if (ends(event, box)) return finish(box, key !== "Escape")();
   if (key === "Backspace") box.value = box.value.slice(0, -1);
+  if (key === "Enter") box.value += "\n";
   if (key.length === 1) box.value += key;
   return box.dispatchEvent(new Event("input", { bubbles: true }));
 }
@@ -121,30 +101,42 @@ function press(key, name) {
  * @param {HTMLInputElement | HTMLTextAreaElement} box
  */
 function onKeyInBox(event, box) {
-  if (event.key === "Escape" || (event.key === "Enter" && !event.shiftKey)) {
-    inTurn(finish(box, event.key === "Enter"));
+  if (ends(event, box)) {
+    inTurn(finish(box, event.key !== "Escape"));
   } else if (box === comments.search && /^Arrow(Up|Down)$/.test(event.key)) {
     comments.list(event.key === "ArrowUp" ? -1 : 1);
   } else return;
   event.preventDefault();
 }
 
-document.addEventListener("keydown", (event) => {
-  const [box, name] = [field(), nameOf(event)];
-  const isUndo = name === "z" && !event.shiftKey && !box;
-  if (event.isComposing || event.altKey || ((event.ctrlKey || event.metaKey) && !isUndo)) return;
-  if (box) return onKeyInBox(event, box);
-  if (document.querySelector("dialog[open]") && name !== "?") return;
+/** @param {KeyboardEvent} event Return whether the browser should have this key, outside a box. */
+function isForBrowser({ key }) {
+  if (document.querySelector("dialog[open]")) return key !== "?";
   const isOnControl = document.activeElement?.matches("button, summary, a");
-  if (isOnControl && (name === "Enter" || name === " ")) return;
+  if (isOnControl && (key === "Enter" || key === " ")) return true;
   // The overview has no lines to choose among, so there these keys scroll.
-  if (/^Arrow(Up|Down)$/.test(name) && !document.querySelector("[data-line]")) return;
-  const mayBeForBox = isBusy() && (name.length === 1 || name === "Escape");
-  if (!(name in KEYS || /^[a-z]$/.test(name) || mayBeForBox)) return;
-  event.preventDefault();
-  // A key that is held down would mark answers that nobody has read.
-  if (!event.repeat) inTurn(() => press(event.key, name));
+  if (/^Arrow(Up|Down)$/.test(key)) return byId("panel").hidden;
+  const mayBeForBox = isBusy() && [" ", "Escape", "Backspace"].includes(key);
+  return !(key in KEYS || /^\S$/.test(key) || mayBeForBox);
+}
+
+document.addEventListener("keydown", (event) => {
+  const [box, isCommand] = [field(), event.ctrlKey || event.metaKey];
+  const isUndo = isCommand && event.key.toLowerCase() === "z" && !event.shiftKey && !box;
+  if (event.isComposing || event.altKey || (isCommand && !isUndo)) return;
+  if (isStopped()) {
+    event.preventDefault();
+    if (event.key === "Escape") resume();
+  } else if (box) {
+    onKeyInBox(event, box);
+  } else if (!isForBrowser(event)) {
+    event.preventDefault();
+    // A key that is held down would pass answers that nobody has read.
+    if (!event.repeat) inTurn(isUndo ? marking.undo : () => press(event));
+  }
 });
+
+byId("resume").addEventListener("click", resume);
 
 document.addEventListener("click", (event) => {
   if (!(event.target instanceof Element)) return;
@@ -153,7 +145,7 @@ document.addEventListener("click", (event) => {
   const line = event.target.closest("[data-line]")?.getAttribute("data-line");
   // After a click, Enter must go on to the next answer, and not press the same button again.
   if (event.detail > 0 && control instanceof HTMLElement) control.blur();
-  // The second click of a double click on the last line would fall on the next answer.
+  // On a phone, the second click of a double click would fall on the next line.
   if (earned && event.detail > 1) return;
   if (line) inTurn(() => marking.choose(Number(line)));
   if (earned) inTurn(() => marking.give(Number(earned)));
@@ -171,9 +163,11 @@ document.addEventListener("focusin", () => {
 // A number that is left in its box must not look as if it had been saved.
 document.addEventListener("focusout", ({ target }) => {
   if (!(target instanceof HTMLInputElement) || target === comments.search) return;
-  if (target.value === target.defaultValue) return;
-  say(`${target.value} was not saved. After typing marks, press Enter.`, "problem");
+  const text = target.value;
+  // The box keeps the focus, and its number, while another window is in front.
+  if (text === target.defaultValue || document.activeElement === target) return;
   target.value = target.defaultValue;
+  stop(`"${text}" was not saved. After typing a mark, press Enter.`);
 });
 
 let timer = 0;

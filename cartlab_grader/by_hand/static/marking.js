@@ -8,31 +8,21 @@ import { wait } from "./turns.js";
 /** @typedef {import("./server.js").View} View */
 /** @typedef {{id: string, revision: string, change?: number, line: number, kind: string}} Change */
 
-const FIRST_STEPS =
-  "Press a number to mark the outlined line. The last line moves on, so comment before it.";
-const HOW_TO_GO_ON = "Press ↓ to choose a line here, or Enter for another answer.";
-/** A decimal point that comes later than this begins a new number, as in ".5". */
-const ONE_NUMBER_MS = 3000;
+const FIRST_STEPS = "Type a mark for the outlined line, and press Enter. Words go to the comment.";
+const HOW_TO_GO_ON = "After Esc, choose a line with ↑ or ↓, or press Enter for another answer.";
+/** Whole marks, tenths and quarters. Others, such as 1.52 or 02, are two marks with no Enter. */
+const ONE_MARK = /^(?=.)(0|[1-9]\d*)?(\.(\d|25|75))?$/;
 
 /** @type {import("./server.js").Answer | null} */
 let answer = null;
 /** The rubric's line that the next key marks, or -1. */
 let line = 0;
-/** Why there is no such line. */
-let reason = "";
 let names = false;
 /** Another marker is working on this answer, so the next one is sought far from it. */
 let hasCompany = false;
 /** @type {Change[]} */
 const changes = [];
-/**
- * The whole number that was the last thing typed, which a decimal point goes on from.
- * @type {{id: string, line: number, earned: number, wasLeft: boolean, at: number} | null}
- */
-let typed = null;
-/** Whether the answer needed marks before the marker's first key on it. */
-let wasLeft = false;
-/** @type {string | undefined} The answer that the page has just moved on from by itself. */
+/** @type {string | undefined} The answer that Enter has just left, perhaps passing others. */
 let cameFrom;
 
 /** @param {{action: string} & Record<string, unknown>} request */
@@ -43,8 +33,6 @@ function send(request) {
 /** @param {number} place */
 export function choose(place) {
   line = place;
-  reason = "";
-  typed = null;
   pointAt(line);
 }
 
@@ -52,14 +40,13 @@ export function choose(place) {
 export function chooseBy(step) {
   const last = (answer?.lines.length ?? 0) - 1;
   if (line >= 0) choose(Math.max(0, Math.min(last, line + step)));
-  else choose(step < 0 ? last : Math.max(0, unmarked(0)));
+  else choose(step < 0 ? last : firstUnmarked());
   say("");
 }
 
-/** @param {number} from Return the first unmarked line from this one, going round, or -1. */
-function unmarked(from) {
-  const places = (answer?.lines ?? []).flatMap((each, at) => (each.earned === null ? [at] : []));
-  return places.find((at) => at >= from) ?? places[0] ?? -1;
+/** Return the first line that has no marks, or else the first line. */
+function firstUnmarked() {
+  return Math.max(0, answer?.lines.findIndex((each) => each.earned === null) ?? 0);
 }
 
 /** @param {View} view */
@@ -72,9 +59,8 @@ function show(view) {
   else if (hasOtherComment) comments.joinWith(answer?.comment ?? "");
   if (answer) comments.offer(answer.comments);
   if (isAnother) {
-    wasLeft = answer?.state !== "marked";
     hasCompany = false;
-    line = Math.max(0, unmarked(0));
+    line = firstUnmarked();
   }
   pointAt(line);
 }
@@ -89,15 +75,10 @@ function showOutdated(view) {
   const lost = !isSame && comments.isUnsaved() ? ` Your comment was: ${unsaved}` : "";
   show(view);
   choose(-1); // the marker's next keys were meant for what they saw before
-  if (!isSame) {
-    reason = `That answer was removed from the class meanwhile.${lost}`;
-  } else if (now.text !== before.text) {
-    reason = "This student has handed in a new answer. Read it first.";
-  } else {
-    reason = "This answer's marks, comment or rubric changed elsewhere, as you now see.";
-    hasCompany = true;
-  }
-  return `${reason} ${HOW_TO_GO_ON}`;
+  if (!isSame) return `That answer was removed from the class meanwhile.${lost}`;
+  if (now.text !== before.text) return "This student has handed in a new answer. Read it first.";
+  hasCompany = true;
+  return `This answer's marks, comment or rubric changed elsewhere. ${HOW_TO_GO_ON}`;
 }
 
 /**
@@ -106,7 +87,7 @@ function showOutdated(view) {
  */
 function remember(view, kind) {
   if (!view.answer) return;
-  const { id, revision } = view.finished ?? view.answer;
+  const { id, revision } = view.answer;
   const last = changes.at(-1);
   // A comment is saved many times while it is typed, and is undone as one.
   const goesOn = kind === "typing" && last?.kind === kind && last.revision === answer?.revision;
@@ -143,13 +124,7 @@ async function change(request) {
   const view = await send(request);
   if (view.isOutdated) throw new Error(`Not saved. ${showOutdated(view)}`);
   remember(view, request.action);
-  if (view.finished && answer && comments.isUnsaved()) {
-    // A comment was typed while the key waited. It belongs to the answer that is being left.
-    answer = { ...answer, ...view.finished };
-    await saveComment();
-  }
   show(view);
-  return view;
 }
 
 /**
@@ -159,10 +134,10 @@ async function change(request) {
 export async function go(step, id) {
   await saveComment();
   if (step === "overview") say("Writing grades.csv and the feedback pages…");
+  const before = answer?.id;
   const isAside = step === "left" && hasCompany;
-  show(await send({ action: "go", step: isAside ? "apart" : step, id: id ?? answer?.id }));
-  typed = null;
-  cameFrom = undefined;
+  show(await send({ action: "go", step: isAside ? "apart" : step, id: id ?? before }));
+  cameFrom = step === "left" ? before : undefined;
   say(answer?.state === "left" && !changes.length ? FIRST_STEPS : "");
 }
 
@@ -170,70 +145,58 @@ export async function goBack() {
   await (cameFrom ? go("here", cameFrom) : go("previous"));
 }
 
-/** @param {import("./server.js").Finished} finished */
-async function moveOnFrom({ id, mark, points }) {
-  hasCompany = false;
-  if (answer?.id === id) await go("left");
-  cameFrom = id;
-  say(`Saved ${mark} out of ${points}. To change that or add a comment, press ←.`);
+/** Go to the next answer that needs marks. If this one still does, a mark was probably left out. */
+export async function goOn() {
+  if (answer?.state === "left" && !hasCompany) {
+    choose(firstUnmarked());
+    throw new Error("This answer still needs marks. Check each line, or skip the answer with →.");
+  }
+  await go("left");
 }
 
-/** @param {number | null} earned For the current line. Null empties it. */
+function saySaved() {
+  if (answer?.state !== "marked") say("Saved.");
+  else
+    say(`Saved ${answer.mark} out of ${answer.points}. Type a comment, or press Enter to go on.`);
+}
+
+function requireLine() {
+  if (line < 0) throw new Error(`Not saved, because no line is outlined. ${HOW_TO_GO_ON}`);
+}
+
+/** @param {number | null} earned For the outlined line. Null empties it. */
 export async function give(earned) {
   if (!answer) return;
-  const [id, place, movesOn] = [answer.id, line, wasLeft];
-  if (place < 0) throw new Error(`Not saved. ${reason} ${HOW_TO_GO_ON}`);
-  const isBelowFull = earned !== null && earned < answer.lines[place].points;
-  typed = null;
-  const request = { action: "line", line: place, earned, movesOn: movesOn && earned !== null };
-  const { finished } = await change(request);
-  const next = unmarked(place + 1);
-  say("Saved.");
-  if (finished) await moveOnFrom(finished);
-  else if (earned === null) wasLeft = true;
-  else if (next >= 0) choose(next);
-  else if (movesOn) await moveOnFrom(answer);
-  else choose(place + 1 < answer.lines.length ? place + 1 : -1);
-  if (isBelowFull && Number.isInteger(earned)) {
-    typed = { id, line: place, earned, wasLeft: movesOn, at: performance.now() };
-  }
+  requireLine();
+  const place = line;
+  await change({ action: "line", line: place, earned });
+  hasCompany = false;
+  if (earned !== null) choose(place + 1 < answer.lines.length ? place + 1 : -1);
+  saySaved();
+}
+
+export function beginMark() {
+  requireLine();
+  typeMarks(line);
 }
 
 /** @param {string} text A number, with a decimal point or comma. */
 export async function giveTyped(text) {
-  if (!/^(\d+[.,]?\d*|[.,]\d+)$/.test(text.trim())) {
-    throw new Error(`Not saved. "${text}" is not a number of marks.`);
+  const number = text.trim().replace(",", ".");
+  if (!ONE_MARK.test(number) && number !== String(answer?.lines[line]?.points)) {
+    throw new Error(
+      `Not saved. "${text}" is not a mark such as 2, 1.5 or 0.25. Press Enter after each mark. ` +
+        "Begin a comment with a letter.",
+    );
   }
-  await give(Number(text.replace(",", ".")));
-}
-
-export async function giveFull() {
-  await give(answer?.lines[line]?.points ?? 0);
-}
-
-/** @param {string} digit It is the whole mark, unless the line may earn 10 or more. */
-export async function giveDigit(digit) {
-  if ((answer?.lines[line]?.points ?? 0) >= 10) typeMarks(line, digit);
-  else await give(Number(digit));
-}
-
-/** Begin part marks. The 1 of "1.5" has been saved and has moved on, so go back to its line. */
-export async function givePart() {
-  const before = typed && performance.now() - typed.at < ONE_NUMBER_MS ? typed : null;
-  if (before) {
-    if (before.id !== answer?.id) await go("here", before.id);
-    wasLeft = before.wasLeft;
-    choose(before.line);
-  }
-  typeMarks(line, `${before?.earned ?? 0}.`);
+  await give(Number(number));
 }
 
 /** @param {"keep" | "other"} action One of the choices that a notice offers. */
 export async function settle(action) {
-  if (!byId("rubric").querySelector(`[data-action="${action}"]`)) return;
   await change({ action });
-  if (answer?.state === "marked") await moveOnFrom(answer);
-  else choose(Math.max(0, unmarked(0)));
+  choose(answer?.state === "marked" ? -1 : firstUnmarked());
+  saySaved();
 }
 
 /** @param {string | undefined} text */
@@ -247,12 +210,11 @@ export async function reuse(text) {
 export async function undo() {
   await saveComment();
   const last = changes.at(-1);
-  if (!last) throw new Error("There is nothing to undo in this tab. Press ← to go back.");
+  if (!last) throw new Error("There is nothing to undo in this tab.");
   const view = await send({ action: "undo", ...last });
   changes.pop();
   show(view);
   if (view.isOutdated) throw new Error("Not undone, because this answer has changed since then.");
-  wasLeft = answer?.state !== "marked";
   cameFrom = undefined;
   choose(last.line);
   say("Undone.");

@@ -5,13 +5,9 @@ export function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
-/**
- * @param {string} text
- * @param {"" | "problem"} kind
- */
-export function say(text, kind = "") {
+/** @param {string} text */
+export function say(text) {
   byId("message").textContent = text;
-  byId("message").className = kind;
 }
 
 // A long message makes the header taller, and the rubric must stay below it.
@@ -27,15 +23,6 @@ function references() {
   return [...byId("reading").querySelectorAll("details")].filter((each) =>
     each.closest("#references"),
   );
-}
-
-/** @param {number} place 0 for the question, and 1 for the model answer. */
-export function toggleReference(place) {
-  const details = references()[place];
-  if (!details) return;
-  details.open = !details.open;
-  if (details.open) details.scrollIntoView({ block: "nearest" });
-  else scrollTo(0, 0);
 }
 
 /**
@@ -69,18 +56,13 @@ export function pointAt(line) {
   }
 }
 
-/**
- * Begin typing a number that no single key gives.
- * @param {number} line
- * @param {string} start
- */
-export function typeMarks(line, start) {
+/** @param {number} line */
+export function typeMarks(line) {
   const box = byId("rubric").querySelector(`[data-line="${line}"] input`);
   if (!(box instanceof HTMLInputElement)) return;
-  box.value = start;
+  box.value = "";
   box.focus();
-  box.setSelectionRange(start.length, start.length);
-  say("Type the marks, and press Enter. Esc cancels.");
+  say("Press Enter to save this mark. Esc cancels.");
 }
 
 export function toggleHelp() {

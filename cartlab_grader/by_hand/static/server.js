@@ -13,8 +13,6 @@
  * @property {string[]} comments Each line of the class's comments.
  */
 
-/** @typedef {Pick<Answer, "id" | "revision" | "mark" | "points">} Finished */
-
 /**
  * @typedef {object} View
  * @property {string} reading HTML, in which the server has escaped the student's text.
@@ -24,7 +22,6 @@
  * @property {string} fault
  * @property {Answer | null} answer None in the overview.
  * @property {number} [change] The number by which the change can be undone.
- * @property {Finished} [finished] The answer that was changed, if the view is of the next one.
  * @property {boolean} [isOutdated] The change was not made.
  */
 

@@ -1,23 +1,42 @@
 /** Run the marker's actions one at a time, so that fast typing is saved in its order. */
 
-import { say } from "./screen.js";
+import { byId, say } from "./screen.js";
+
+const dialog = /** @type {HTMLDialogElement} */ (byId("stop"));
 
 let queue = Promise.resolve();
 let pending = 0;
 let failures = 0;
-let isWaiting = false;
 
 export function isBusy() {
   return pending > 0;
 }
 
+export function isStopped() {
+  return dialog.open;
+}
+
+/**
+ * Take no key until the marker has seen this. They may be typing on without looking.
+ * @param {string} problem
+ */
+export function stop(problem) {
+  failures += 1;
+  if (!dialog.open) dialog.showModal();
+  byId("problem").textContent = problem;
+  say("");
+}
+
+export function resume() {
+  dialog.close();
+  byId("resume").blur();
+}
+
 /** Say that the action in hand must wait for another run. */
 export function wait() {
-  isWaiting = true;
-  say(
-    "Waiting for another cartlab command to finish with this folder. " +
-      "Your last key will then be saved. Keys that you press until then do nothing.",
-    "problem",
+  stop(
+    "Another cartlab command is using this folder. Your last change is saved when it ends. " +
+      "Then check which line is outlined.",
   );
 }
 
@@ -35,11 +54,8 @@ export function inTurn(action, mayBeDropped = true) {
     try {
       if (failures === failuresBefore || !mayBeDropped) await action();
     } catch (error) {
-      failures += 1;
-      say(error instanceof Error ? error.message : String(error), "problem");
+      stop(error instanceof Error ? error.message : String(error));
     }
-    if (isWaiting) failures += 1;
-    isWaiting = false;
     pending -= 1;
     document.body.setAttribute("aria-busy", String(isBusy()));
   });

@@ -23,10 +23,16 @@ ESSAYS = {
 
 
 @pytest.fixture
-def paper(tmp_path):
+def rubric():
+    return RUBRIC, 5
+
+
+@pytest.fixture
+def paper(tmp_path, rubric):
+    task, points = rubric
     cells = [
-        cell(new_markdown_cell, "essay-task", RUBRIC),
-        cell(new_markdown_cell, "essay", "The model answer.", solution=True, points=5),
+        cell(new_markdown_cell, "essay-task", task),
+        cell(new_markdown_cell, "essay", "The model answer.", solution=True, points=points),
     ]
     return set_quiz(tmp_path, cells=cells)
 

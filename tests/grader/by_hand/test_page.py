@@ -10,6 +10,14 @@ from tests.support.classroom import read_grades
 
 pytestmark = pytest.mark.slow
 
+RUBRIC = "## Explain\n\n| Marks | For |\n|---|---|\n| 3 | A |\n| 3 | B |\n| 2 | C |\n| 2 | D |"
+ESC, UP, UNDO = ["Escape"], ["ArrowUp"], ["Control+z"]
+
+
+@pytest.fixture
+def rubric():
+    return RUBRIC, 10
+
 
 def press(page, *keys):
     """Type without waiting for the page, as a quick marker does. A list is of named keys."""
@@ -20,7 +28,6 @@ def press(page, *keys):
 
 
 def opened(page, url):
-    page.add_init_script("performance.now = () => 0")  # or a busy machine makes pauses in typing
     page.goto(url)
     press(page)
     return page
@@ -32,94 +39,121 @@ def typed(out):
     return [each.entries.typed for each in sorted(records, key=lambda r: digest("essay", r.key))]
 
 
+def earned(page):
+    """Return the marks that are shown, which are those on the disk."""
+    return " ".join(each.split()[0] for each in page.locator(".short").all_text_contents())
+
+
+def dismiss(page, problem):
+    expect(page.locator("#stop[open]")).to_contain_text(problem)
+    press(page, ESC)
+
+
 def test_a_class_is_marked_and_corrected_with_keys_alone(page, faults, url, out):
     opened(page, url)
-    press(page, "cCount 100 people.", ["Enter"], "f1.5", ["Enter"])
-    press(page, "21", ["Backspace", "Backspace"], "r100", ["Enter"], "02")
-    press(page, ["ArrowLeft"], "cAnd why?", ["Enter", "Enter"], "1,25", ["Enter"], "0")
+    press(page, "Count 100 people.\n3\n1.5\n0", ["ArrowDown"], "2\n\n")
+    press(page, "2\n1\n", UNDO, UNDO, "/100\n0\n2\n0\n0\n\n")
+    press(page, ["ArrowLeft"], "And why?", ["Shift+Enter"], "2 more.\n\n1,25\n0\n0\n0\n\n")
     expect(page.locator("h2").first).to_have_text("Every answer is marked")
     assert typed(out) == [
-        {"essay": "4.5", "comment": "Count 100 people."},
-        {"essay": "2", "comment": "Count 100 people.\nAnd why?"},
+        {"essay": "6.5", "comment": "Count 100 people."},
+        {"essay": "2", "comment": "Count 100 people.\nAnd why?\n2 more."},
         {"essay": "1.25"},
     ]
-    assert sorted(row["score"] for row in read_grades(out).values()) == ["0", "1.25", "2", "4.5"]
+    assert sorted(row["score"] for row in read_grades(out).values()) == ["0", "1.25", "2", "6.5"]
     assert faults == []
 
 
-def test_clicks_mark_and_a_slip_marks_nothing(page, url, out):
+def test_clicks_mark_and_a_number_that_is_left_in_its_box_does_not(page, url, out):
     opened(page, url)
     page.fill("#comment", "Saved as it is typed.")
     expect(page.locator("#message")).to_contain_text("comment is saved")
-    page.click("[data-line='0'] [data-earned='2']")
-    press(page)
-    page.dblclick("[data-line='1'] [data-earned='1']", delay=100)
+    for line in range(4):
+        page.locator(f"[data-line='{line}'] [data-earned]").nth(2).click()
+        press(page)
+    page.click(".total button")
     press(page)
     page.click("[data-comment]")
-    press(page, "7")
-    expect(page.locator("#message.problem")).to_contain_text("from 0 to 3")
-    for _ in range(3):
-        page.keyboard.down("1")  # held down
-    press(page)
+    press(page, "1")
+    page.click(".about")
+    expect(page.locator("#stop[open]")).to_contain_text('"1" was not saved')
+    page.click("#resume")
+    press(page, "3\n")
     comment = {"comment": "Saved as it is typed."}
-    assert typed(out) == [comment | {"essay": "3"}, comment, {}]
+    assert typed(out) == [comment | {"essay": "8"}, comment, {}] and earned(page) == "3 – – –"
 
 
-def test_a_comment_typed_outside_its_box_gives_no_marks(page, url, out):
-    opened(page, url).keyboard.type("Half of 2", delay=30)
-    press(page, "3.5", ["Enter"])
-    expect(page.locator("#message.problem")).to_contain_text("press C")
-    assert not page.locator("[data-line] [aria-pressed=true]").count()
+def test_after_a_refusal_no_key_lands_until_it_is_dismissed(page, url, out):
+    press(opened(page, url), "2\n2\n3\n1\n")
+    press(page, "\n 1\n1\n", UNDO)
+    dismiss(page, "from 0 to 2")
+    assert earned(page) == "2 2 – –"
+    press(page, "2\n1\n")
+    assert typed(out) == [{"essay": "7"}, {}, {}]
 
 
-def test_a_point_after_full_marks_begins_the_next_line(page, url, out):
-    press(opened(page, url), "3.5", ["Enter"])
-    assert typed(out)[0] == {"essay": "3.5"}
+def test_prose_is_a_whole_comment_or_is_refused_and_never_a_mark(page, url, out):
+    comments = ["Fine work", "Clear and short", "zero of 2", "(Unclear)", "Right"]
+    press(opened(page, url), "3\n3\n2\n", *(f"{each}\n" for each in comments), ["Backspace"])
+    press(page, "2 errors\n")
+    dismiss(page, "2 errors")
+    assert earned(page) == "3 3 2 –"
+    assert typed(out) == [{"comment": "\n".join(comments)}, {}, {}]
+
+
+def test_a_number_changes_only_the_outlined_line_and_two_are_not_taken_for_one(page, url):
+    press(opened(page, url), "2\n.5\n")
+    for joined, problem in (("1.52", "not a mark"), ("02", "not a mark"), ("11", "from 0 to 2")):
+        press(page, f"{joined}\n")
+        dismiss(page, problem)
+    assert earned(page) == "2 0.5 – –"
+
+
+def test_the_outline_always_steps_down_one_line(page, url, out):
+    press(opened(page, url), "3\n3\n2\n", UP * 3, "1.5\n2\n1\n1\n")
+    assert earned(page) == "1.5 2 1 1" and typed(out) == [{"essay": "5.5"}, {}, {}]
+
+
+def test_a_mark_too_few_or_too_many_reaches_no_other_student(page, url, out):
+    press(opened(page, url), "1\n1\n1\n\n2\n")
+    dismiss(page, "still needs marks")
+    press(page, "1\n2\n\n2\n")
+    dismiss(page, "no line is outlined")
+    assert earned(page) == "1 1 1 1" and typed(out) == [{"essay": "4"}, {}, {}]
 
 
 def test_a_second_tab_is_told_and_both_comments_are_kept(new_page, page, url, out):
     with new_page([]) as other:
         opened(page, url), opened(other, url)
-        press(page, "cFirst.", ["Enter"], "3")
-        press(other, "cSecond.", ["Enter"])
-        expect(other.locator("#message.problem")).to_contain_text("changed elsewhere")
-        press(page, "2")
-        expect(page.locator("#message.problem")).to_contain_text("Not saved")
-        press(page, "0")
-        assert "essay" not in typed(out)[0]
-        press(page, ["ArrowDown"], "2")
+        press(page, "First.\n3\n")
+        other.fill("#comment", "Second.")
+        expect(other.locator("#stop[open]")).to_contain_text("changed elsewhere")
+        press(page, "2\n")
+        dismiss(page, "Not saved")
+        assert earned(page) == "3 – – –"
+        press(page, ["ArrowDown"], "2\n0\n0\n")
     assert typed(out)[0] == {"comment": "First.\nSecond.", "essay": "5"}
 
 
-def test_a_key_waits_for_grading_and_later_keys_do_not_pile_up(page, url, out):
+def test_a_mark_waits_for_grading_and_later_keys_do_not_land(page, url, out):
     opened(page, url)
     with locked(out):
-        page.keyboard.type("3")
-        expect(page.locator("#message.problem")).to_contain_text("Waiting")
-        page.keyboard.type("000")
+        page.keyboard.type("3\n0\n")
+        expect(page.locator("#stop[open]")).to_contain_text("Another cartlab command")
     press(page)
-    press(page, "2")
-    assert typed(out) == [{"essay": "5"}, {}, {}]
-
-
-def test_a_comment_typed_while_the_last_key_waits_stays_with_its_answer(page, url, out):
-    press(opened(page, url), "3")
-    with locked(out):
-        page.keyboard.type("2")
-        expect(page.locator("#message.problem")).to_contain_text("Waiting")
-        page.fill("#comment", "Late thought.")
-    press(page)
-    assert typed(out) == [{"essay": "5", "comment": "Late thought."}, {}, {}]
+    press(page, "1\n", ESC, "2\n")
+    assert earned(page) == "3 2 – –"
 
 
 def test_a_students_text_is_text_and_each_view_fits_a_phone(page, faults, url):
     opened(page, url).set_viewport_size({"width": 360, "height": 700})
-    press(page, "no")
+    page.click("#names")
+    page.click("[data-action=overview]")
     page.click("[data-answer]:has-text('Bob Ray')")
     expect(page.locator(".answer").first).to_contain_text("<script>alert(1)</script>")
     assert page.locator(".answer math").count() == 1
-    for key in "1o":
-        press(page, key)
+    for keys in ("1\n", "1.52\n", ESC + ["ArrowRight"] * 4):
+        press(page, keys)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
         assert [each["id"] for each in Axe().run(page).response["violations"]] == []
     assert faults == []
