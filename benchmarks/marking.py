@@ -36,7 +36,7 @@ TIME_A_KEY = """() => new Promise((resolve) => {
     observer.disconnect();
     requestAnimationFrame(() => setTimeout(drawn));
   }).observe(document.getElementById("reading"), { childList: true });
-  for (const key of ["Enter", "Enter"]) {
+  for (const key of ["1", "Enter"]) {
     document.dispatchEvent(new KeyboardEvent("keydown", { key }));
   }
 })"""
@@ -65,7 +65,7 @@ def mark(page: Page, answers: int, lines: int) -> str:
     times, cpu = [], 0.0
     both = psutil.Process().children(recursive=True)  # the server and the browser
     for _ in range(answers):
-        page.keyboard.type("\n".join("1" * lines))
+        page.keyboard.type("1" * (lines - 1))
         page.wait_for_selector("body[aria-busy=false]")
         before = cpu_of(*both)
         times.append(page.evaluate(TIME_A_KEY))

@@ -31,7 +31,18 @@ const KEYS = {
   Enter: marking.goOn,
   "?": ACTIONS.help,
   "/": startSearch,
+  "=": () => byId("panel").hidden || marking.beginMark(),
+  ".": refusePoint,
+  ",": refusePoint,
 };
+
+/** After "1", the keys ".5" could mean 1.5 for the line above, or 0.5 for this line. */
+function refusePoint() {
+  throw new Error(
+    "A part mark begins with = and ends with Enter, as in =1.5. " +
+      "If you typed a digit before the point, it was saved as a whole mark. Ctrl+Z undoes it.",
+  );
+}
 
 function startSearch() {
   comments.search.focus();
@@ -84,8 +95,8 @@ function press(event) {
   if (!field()) {
     if (key in KEYS) return KEYS[key]();
     if (!/^\S$/.test(key) || byId("panel").hidden) return;
-    if (/[\d.,]/.test(key)) marking.beginMark();
-    else comments.begin();
+    if (/\d/.test(key)) return marking.giveDigit(key);
+    comments.begin();
   }
   const box = field();
   if (!box) return;

@@ -8,7 +8,7 @@ import { wait } from "./turns.js";
 /** @typedef {import("./server.js").View} View */
 /** @typedef {{id: string, revision: string, change?: number, line: number, kind: string}} Change */
 
-const FIRST_STEPS = "Type a mark for the outlined line, and press Enter. Words go to the comment.";
+const FIRST_STEPS = "A digit marks the outlined line. Words go to the comment. ? lists the keys.";
 const HOW_TO_GO_ON = "After Esc, choose a line with ↑ or ↓, or press Enter for another answer.";
 /** Whole marks, tenths and quarters. Others, such as 1.52 or 02, are two marks with no Enter. */
 const ONE_MARK = /^(?=.)(0|[1-9]\d*)?(\.(\d|25|75))?$/;
@@ -180,13 +180,20 @@ export function beginMark() {
   typeMarks(line);
 }
 
+/** @param {string} digit It is the whole mark, unless a mark for this line can have two digits. */
+export async function giveDigit(digit) {
+  requireLine();
+  if (Number(answer?.lines[line].points) < 10) await give(Number(digit));
+  else typeMarks(line, digit);
+}
+
 /** @param {string} text A number, with a decimal point or comma. */
 export async function giveTyped(text) {
   const number = text.trim().replace(",", ".");
   if (!ONE_MARK.test(number) && number !== String(answer?.lines[line]?.points)) {
     throw new Error(
-      `Not saved. "${text}" is not a mark such as 2, 1.5 or 0.25. Press Enter after each mark. ` +
-        "Begin a comment with a letter.",
+      `Not saved. "${text}" is not a mark such as 2, 1.5 or 0.25. ` +
+        "A mark that you type in the box ends with Enter.",
     );
   }
   await give(Number(number));

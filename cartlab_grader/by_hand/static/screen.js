@@ -57,10 +57,10 @@ export function pointAt(line) {
 }
 
 /** @param {number} line */
-export function typeMarks(line) {
+export function typeMarks(line, start = "") {
   const box = byId("rubric").querySelector(`[data-line="${line}"] input`);
   if (!(box instanceof HTMLInputElement)) return;
-  box.value = "";
+  box.value = start;
   box.focus();
   say("Press Enter to save this mark. Esc cancels.");
 }

@@ -51,9 +51,9 @@ def dismiss(page, problem):
 
 def test_a_class_is_marked_and_corrected_with_keys_alone(page, faults, url, out):
     opened(page, url)
-    press(page, "Count 100 people.\n3\n1.5\n0", ["ArrowDown"], "2\n\n")
-    press(page, "2\n1\n", UNDO, UNDO, "/100\n0\n2\n0\n0\n\n")
-    press(page, ["ArrowLeft"], "And why?", ["Shift+Enter"], "2 more.\n\n1,25\n0\n0\n0\n\n")
+    press(page, "Count 100 people.\n3=1.5\n=0", ["ArrowDown"], "2\n")
+    press(page, "21", UNDO, UNDO, "/100\n0200\n")
+    press(page, ["ArrowLeft"], "And why?", ["Shift+Enter"], "2 more.\n\n=1,25\n000\n")
     expect(page.locator("h2").first).to_have_text("Every answer is marked")
     assert typed(out) == [
         {"essay": "6.5", "comment": "Count 100 people."},
@@ -74,50 +74,61 @@ def test_clicks_mark_and_a_number_that_is_left_in_its_box_does_not(page, url, ou
     page.click(".total button")
     press(page)
     page.click("[data-comment]")
-    press(page, "1")
+    press(page, "=1")
     page.click(".about")
     expect(page.locator("#stop[open]")).to_contain_text('"1" was not saved')
     page.click("#resume")
-    press(page, "3\n")
+    press(page, "3")
     comment = {"comment": "Saved as it is typed."}
     assert typed(out) == [comment | {"essay": "8"}, comment, {}] and earned(page) == "3 – – –"
 
 
 def test_after_a_refusal_no_key_lands_until_it_is_dismissed(page, url, out):
-    press(opened(page, url), "2\n2\n3\n1\n")
-    press(page, "\n 1\n1\n", UNDO)
+    press(opened(page, url), "2231")
+    press(page, "\n 11", UNDO)
     dismiss(page, "from 0 to 2")
     assert earned(page) == "2 2 – –"
-    press(page, "2\n1\n")
+    press(page, "21")
     assert typed(out) == [{"essay": "7"}, {}, {}]
 
 
-def test_prose_is_a_whole_comment_or_is_refused_and_never_a_mark(page, url, out):
-    comments = ["Fine work", "Clear and short", "zero of 2", "(Unclear)", "Right"]
-    press(opened(page, url), "3\n3\n2\n", *(f"{each}\n" for each in comments), ["Backspace"])
-    press(page, "2 errors\n")
-    dismiss(page, "2 errors")
+def test_words_are_a_comment_and_their_digits_are_no_marks(page, url, out):
+    comments = ["Fine work", "Clear and short", "zero of 2", "(Unclear)", "Right: 1.5 = 3/2"]
+    press(opened(page, url), "332", *(f"{each}\n" for each in comments), ["Backspace"])
     assert earned(page) == "3 3 2 –"
-    assert typed(out) == [{"comment": "\n".join(comments)}, {}, {}]
+    press(page, "1", "2 errors\n")
+    dismiss(page, "no line is outlined")
+    assert typed(out) == [{"essay": "9", "comment": "\n".join(comments)}, {}, {}]
 
 
 def test_a_number_changes_only_the_outlined_line_and_two_are_not_taken_for_one(page, url):
-    press(opened(page, url), "2\n.5\n")
+    press(opened(page, url), "2.5\n")
+    dismiss(page, "A part mark begins with =")
+    assert earned(page) == "2 – – –"
+    press(page, "=.5\n")
     for joined, problem in (("1.52", "not a mark"), ("02", "not a mark"), ("11", "from 0 to 2")):
-        press(page, f"{joined}\n")
+        press(page, f"={joined}\n")
         dismiss(page, problem)
     assert earned(page) == "2 0.5 – –"
 
 
+@pytest.mark.parametrize("rubric", [("## Explain", 12)])
+def test_a_mark_that_may_have_two_digits_waits_for_enter(page, url, out):
+    press(opened(page, url), "1")
+    assert typed(out) == [{}, {}, {}]
+    press(page, "1.5\n")
+    assert typed(out) == [{"essay": "11.5"}, {}, {}]
+
+
 def test_the_outline_always_steps_down_one_line(page, url, out):
-    press(opened(page, url), "3\n3\n2\n", UP * 3, "1.5\n2\n1\n1\n")
+    press(opened(page, url), "332", UP * 3, "=1.5\n211")
     assert earned(page) == "1.5 2 1 1" and typed(out) == [{"essay": "5.5"}, {}, {}]
 
 
 def test_a_mark_too_few_or_too_many_reaches_no_other_student(page, url, out):
-    press(opened(page, url), "1\n1\n1\n\n2\n")
+    press(opened(page, url), "111\n2")
     dismiss(page, "still needs marks")
-    press(page, "1\n2\n\n2\n")
+    press(page, "12\n2")
     dismiss(page, "no line is outlined")
     assert earned(page) == "1 1 1 1" and typed(out) == [{"essay": "4"}, {}, {}]
 
@@ -125,23 +136,23 @@ def test_a_mark_too_few_or_too_many_reaches_no_other_student(page, url, out):
 def test_a_second_tab_is_told_and_both_comments_are_kept(new_page, page, url, out):
     with new_page([]) as other:
         opened(page, url), opened(other, url)
-        press(page, "First.\n3\n")
+        press(page, "First.\n3")
         other.fill("#comment", "Second.")
         expect(other.locator("#stop[open]")).to_contain_text("changed elsewhere")
-        press(page, "2\n")
+        press(page, "2")
         dismiss(page, "Not saved")
         assert earned(page) == "3 – – –"
-        press(page, ["ArrowDown"], "2\n0\n0\n")
+        press(page, ["ArrowDown"], "200")
     assert typed(out)[0] == {"comment": "First.\nSecond.", "essay": "5"}
 
 
 def test_a_mark_waits_for_grading_and_later_keys_do_not_land(page, url, out):
     opened(page, url)
     with locked(out):
-        page.keyboard.type("3\n0\n")
+        page.keyboard.type("30")
         expect(page.locator("#stop[open]")).to_contain_text("Another cartlab command")
     press(page)
-    press(page, "1\n", ESC, "2\n")
+    press(page, "1", ESC, "2")
     assert earned(page) == "3 2 – –"
 
 
@@ -152,7 +163,7 @@ def test_a_students_text_is_text_and_each_view_fits_a_phone(page, faults, url):
     page.click("[data-answer]:has-text('Bob Ray')")
     expect(page.locator(".answer").first).to_contain_text("<script>alert(1)</script>")
     assert page.locator(".answer math").count() == 1
-    for keys in ("1\n", "1.52\n", ESC + ["ArrowRight"] * 4):
+    for keys in ("1", "=1.52\n", ESC + ["ArrowRight"] * 4):
         press(page, keys)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
         assert [each["id"] for each in Axe().run(page).response["violations"]] == []
