@@ -4,7 +4,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from numbers import Real
 from typing import Any
@@ -41,7 +41,7 @@ class Slider:
     label: str
     values: Sequence[Any]
     start: int = 0
-    show: Callable[[Any], str] = field(default_factory=lambda: plain)
+    show: Callable[[Any], str] = plain
 
     def __post_init__(self) -> None:
         if not 0 <= self.start < len(self.values):

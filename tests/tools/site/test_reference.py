@@ -44,10 +44,12 @@ def public():
 def members(cls):
     """Return a class's public methods and properties, inherited ones too."""
     kinds = (property, cached_property, classmethod)
+    fields = getattr(cls, "__dataclass_fields__", {})  # A field's default may be a function.
     return {
         name: member
         for name, member in inspect.getmembers_static(cls)
-        if not name.startswith("_") and (inspect.isfunction(member) or isinstance(member, kinds))
+        if not name.startswith("_") and name not in fields
+        if inspect.isfunction(member) or isinstance(member, kinds)
     }
 
 
