@@ -31,6 +31,11 @@ def run(*command, cwd, env=None):
     assert done.returncode == 0, (done.stdout + done.stderr).decode(errors="replace")
 
 
+def install(home, *packages):
+    pip = [sys.executable, "-m", "pip", "--python", home, "install", "--no-compile"]
+    run(*pip, "-c", ROOT / "constraints.txt", *packages, cwd=home)
+
+
 @pytest.fixture(scope="module")
 def dist(tmp_path_factory):
     folder = tmp_path_factory.mktemp("dist")
@@ -44,8 +49,7 @@ def scripts(dist, tmp_path_factory):
     home = tmp_path_factory.mktemp("environment")
     venv.create(home)
     folder = Path(sysconfig.get_path("scripts", "venv", vars={"base": str(home)}))
-    pip = [sys.executable, "-m", "pip", "--python", home, "install", "--no-compile"]
-    run(*pip, "-c", ROOT / "constraints.txt", *dist.glob("*.whl"), "nbval", cwd=home)
+    install(home, *dist.glob("*.whl"), "nbval")
     return folder
 
 
@@ -101,5 +105,7 @@ def test_the_wheels_grader_grades(dist, tmp_path):
 
 
 def test_a_copied_chapter_gives_its_stored_outputs(scripts, course):
+    """Of the extra `notebooks`, a chapter needs only scikit-learn. JupyterLab is slow to install."""
+    install(scripts.parent, "scikit-learn")
     command = ["-m", "pytest", "--nbval", "--nbval-current-env", "01-confusion-matrix.ipynb"]
     run(scripts / "python", *command, cwd=course, env=ENVIRONMENT)

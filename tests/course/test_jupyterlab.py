@@ -97,6 +97,7 @@ def save(page, path):
 def run(lab, page, name, code):
     """Open a new notebook of one cell, and run it."""
     folder, _ = lab
+    assert not (folder / f"{name}.ipynb").exists(), "it would have another test's kernel"
     kernel = {"name": "python3", "display_name": "Python 3"}
     cells = [nbformat.v4.new_code_cell(code)]
     notebook = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel})
@@ -129,7 +130,7 @@ def test_the_threshold_explorer_redraws_from_the_keyboard_and_from_a_typed_value
 
 
 def test_keys_on_an_explorers_controls_do_not_reach_the_notebook(lab, page):
-    run(lab, page, "keys", CHOICE)
+    run(lab, page, "choice", CHOICE)
     output, shown = page.locator(".jp-OutputArea"), page.locator(".cartlab-readout dd")
     expect(shown).to_have_text("spam 1")
     output.get_by_role("button", name="<b>x</b>").press("Enter")
@@ -141,7 +142,7 @@ def test_keys_on_an_explorers_controls_do_not_reach_the_notebook(lab, page):
     expect(shown).to_have_text("<b>x</b> 2")
     assert page.locator(".jp-Cell").count() == page.locator(".jp-CodeCell").count() == 1
     with page.expect_response(
-        lambda response: response.request.method == "PUT" and "keys.ipynb" in response.url
+        lambda response: response.request.method == "PUT" and "choice.ipynb" in response.url
     ):
         page.keyboard.press("Control+s")
     expect(output.get_by_text(LIVE_NOTE)).to_be_visible()

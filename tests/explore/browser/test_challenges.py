@@ -101,7 +101,7 @@ def test_three_cuts_beat_cart_on_xor_and_one_point_changes_the_root(chapter, han
     bench, ends = chapter(6), [(-1, 1), (-0.97, 0.98)]
     for feature, x1 in [("x1", 0), ("x2", -0.5), ("x2", 0.5)]:
         cut(hand, bench, feature, place(bench, x1, 0, ends))
-    assert text(bench, ".wb-score") == "3 cuts: 0 errors. CART: 7 errors. You win."
+    assert text(bench, ".wb-score") == "3 cuts: 0 errors. CART: 15 errors. You win."
     press(hand, bench, "Clear cuts", "Grow all", "Remove a point")
     assert text(bench, ".wb-pane title").startswith("x1")
     hand.drag(place(bench, 0.46, -0.97, ends))

@@ -53,7 +53,8 @@ def test_a_broken_link_is_noticed(tmp_path):
 def test_the_site_has_the_pages_of_the_contents_and_no_others(site):
     pages = {path.relative_to(site).with_suffix("") for path in site.rglob("*.html")}
     pages = {page.as_posix() for page in pages if page.parts[0] not in ("_static", "_modules")}
-    assert pages - {"index", "search", "genindex"} == set(PAGES)
+    decks = {f"chapters/lectures/{number:02}" for number in range(1, 9)}
+    assert pages - {"index", "search", "genindex"} == set(PAGES) | decks
 
 
 def test_github_pages_is_told_not_to_run_jekyll(site):
