@@ -105,7 +105,7 @@ def test_the_wheels_grader_grades(dist, tmp_path):
 
 
 def test_a_copied_chapter_gives_its_stored_outputs(scripts, course):
-    """Of the extra `notebooks`, a chapter needs only scikit-learn. JupyterLab is slow to install."""
+    """Of the extra `notebooks`, a chapter needs only scikit-learn."""
     install(scripts.parent, "scikit-learn")
     command = ["-m", "pytest", "--nbval", "--nbval-current-env", "01-confusion-matrix.ipynb"]
     run(scripts / "python", *command, cwd=course, env=ENVIRONMENT)
