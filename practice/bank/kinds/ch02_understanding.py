@@ -256,7 +256,8 @@ def choose_a_threshold(rng: Random) -> Problem | None:
         f"{names} So we must now avoid {cell}, and a {way} threshold gives fewer of them.",
         rubric=[
             f"Says that we need fewer {cell}, or shows the new costs.",
-            f"Concludes from this that the threshold must be {way}.",
+            f"Concludes from this that the threshold must be {way}. With no reason, this earns "
+            "nothing.",
         ],
     )
     return Problem(

@@ -141,6 +141,11 @@ def ask_gain(
             "Subtracts their weighted impurity from their parent's impurity.",
         ],
         magnifies=6,
+        # A pure or evenly mixed node needs no calculation, and tenths are quicker than ninths.
+        difficulty=(
+            sum(0 in counts or counts[0] == counts[1] for counts in steps.values()),
+            sum(10 * counts[0] % sum(counts) == 0 for counts in steps.values()),
+        ),
     )
 
 

@@ -76,9 +76,9 @@ def grow_the_next_split(rng: Random) -> Problem | None:
     threshold = Question(
         "Which **threshold** on the width does CART choose in that node? Give the midpoint.",
         t,
-        f"The white mushrooms up to {a} are {narrow}, and those from {b} are {wide}. A "
-        "split between "
-        f"them makes two pure children, so it has the largest gain: ({a} + {b}) / 2 {equals(t)}.",
+        f"The white mushrooms up to {a} are {narrow}, and those from {b} are {wide}. A split "
+        "between them makes two pure children, so it has the largest gain. Its threshold is "
+        f"({a} + {b}) / 2 {equals(t)}.",
         telling(
             t,
             [

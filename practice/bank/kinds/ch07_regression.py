@@ -123,10 +123,15 @@ def variance_reduction(rng: Random) -> Question | None:
 )
 def best_regression_split(rng: Random) -> Question:
     xs, ys = sorted(rng.sample(range(1, 13), 4)), rng.sample(range(1, 16), 4)
-    parts = {(a + b) / 2: (sse(ys[:k]), sse(ys[k:])) for k, (a, b) in enumerate(pairwise(xs), 1)}
-    after = {t: left + right for t, (left, right) in parts.items()}
+    sides = {(a + b) / 2: (ys[:k], ys[k:]) for k, (a, b) in enumerate(pairwise(xs), 1)}
+    after = {t: sse(left) + sse(right) for t, (left, right) in sides.items()}
+    rows = [
+        [t, listed(map(mean, both), " and "), listed(map(sse, both), " and "), after[t]]
+        for t, both in sides.items()
+    ]
     best = min(after, key=after.__getitem__)
     jumps = dict(zip(after, (abs(a - b) for a, b in pairwise(ys)), strict=True))
+    threes = sum(ys[:3]), sum(ys[1:])
     midpoint = "That is a value from the table. CART takes the midpoint of two neighbouring values."
     mistakes = [
         Mistake(t, f"Its children have a total SSE of {number(value)}, and another is lower.")
@@ -134,21 +139,22 @@ def best_regression_split(rng: Random) -> Question:
         if t != best
     ]
     return Question(
-        "A node of a regression tree holds these rows."
+        "A node of a regression tree holds these rows. The target is y."
         + table(["x", "y"], *zip(xs, ys, strict=True))
         + "Compare all the candidate splits. Which **threshold** on x does CART choose? Give "
         "the midpoint.",
         best,
         "Try each midpoint. Each child predicts its own mean."
-        + table(["t", "left SSE", "right SSE", "total"], *([t, *parts[t], after[t]] for t in after))
+        + table(["t", "children's means", "their SSEs", "total"], *rows)
         + f"The total SSE is lowest at {best:g}.",
         mistakes + [Mistake(x, midpoint) for x in xs],
         lambda: cl.RegressionTree(max_depth=1).fit({"x": xs}, ys).root_.threshold,
         losses=list(after.values()),
-        difficulty=jumps[best] == max(jumps.values()),
+        # A mean in thirds makes the squares slow to compute.
+        difficulty=(jumps[best] == max(jumps.values()), sum(total % 3 > 0 for total in threes)),
         method=[
             "Tries the three midpoints, and finds the mean of each child.",
-            "Finds the SSE of each child, from their means.",
+            "Finds the SSE of each child, from their means or from running sums.",
             "Adds the two SSEs of each split, and takes their lowest total.",
         ],
     )

@@ -149,8 +149,8 @@ def defend_a_subtree(rng: Random) -> Problem | None:
         5: (above, "It underfits: it is too small to follow the pattern."),
         at: (
             "Says that a smaller subtree is within one standard error of it.",
-            "So small a difference may be chance. A smaller tree is easier to read, and it changes "
-            "less with the data.",
+            "A difference of less than one standard error may be chance. A smaller tree is easier "
+            "to read, and it changes less with the data.",
         ),
     }[rival]
     rubric = [rule, f"Says, in any words: {sense}"]
