@@ -21,7 +21,7 @@ def is_name_alone(word: re.Match[str], parts: set[str]) -> bool:
     has_no_capitals = len(name) > 1 and name == name.upper()  # as in Chinese and Korean
     if has_no_capitals or before.endswith(("/", "\\")):
         return name in parts
-    if not (word[0].istitle() and LINE_END.match(word.string, word.end())):
+    if not (word[0][0].isupper() and LINE_END.match(word.string, word.end())):
         return False
     # Canvas joins the family name and the given names, in that order.
     is_given_name = len(name) > 1 and any(part.endswith(name) for part in parts)

@@ -2,7 +2,7 @@
 
 import * as comments from "./comments.js";
 import * as marking from "./marking.js";
-import { byId, say, toggleHelp } from "./screen.js";
+import { byId, say, toggleHelp, toggleModelAnswer } from "./screen.js";
 import { leave } from "./server.js";
 import { inTurn, isBusy, isStopped, resume, stop } from "./turns.js";
 
@@ -24,6 +24,7 @@ const ACTIONS = {
 /** @type {Record<string, () => unknown>} No letter is here, since any letter may begin a comment. */
 const KEYS = {
   Delete: () => marking.give(null),
+  Backspace: marking.takeBack,
   ArrowUp: () => marking.chooseBy(-1),
   ArrowDown: () => marking.chooseBy(1),
   ArrowLeft: ACTIONS.previous,
@@ -31,6 +32,7 @@ const KEYS = {
   Enter: marking.goOn,
   "?": ACTIONS.help,
   "/": startSearch,
+  "*": toggleModelAnswer,
   "=": () => byId("panel").hidden || marking.beginMark(),
   ".": refusePoint,
   ",": refusePoint,
@@ -39,8 +41,15 @@ const KEYS = {
 /** After "1", the keys ".5" could mean 1.5 for the line above, or 0.5 for this line. */
 function refusePoint() {
   throw new Error(
-    "A part mark begins with = and ends with Enter, as in =1.5. " +
-      "If you typed a digit before the point, it was saved as a whole mark. Ctrl+Z undoes it.",
+    "A part mark begins with = and ends with Enter, as in =1.5. If you typed a digit before the " +
+      "point, it was saved as a whole mark. After Esc, Backspace takes it back.",
+  );
+}
+
+function refuseSentence() {
+  throw new Error(
+    "A comment must begin with a letter. The digits that you just typed were saved as marks. " +
+      "After Esc, Backspace takes one back.",
   );
 }
 
@@ -89,13 +98,15 @@ function ends({ key, shiftKey }, box) {
 /**
  * Act on a key in its turn. An earlier key may have opened a box since this one was pressed.
  * @param {KeyboardEvent} event
+ * @param {string} before The two keys before it.
  */
-function press(event) {
+function press(event, before) {
   const { key } = event;
   if (!field()) {
     if (key in KEYS) return KEYS[key]();
     if (!/^\S$/.test(key) || byId("panel").hidden) return;
     if (/\d/.test(key)) return marking.giveDigit(key);
+    if (/^\d $/.test(before)) return refuseSentence();
     comments.begin();
   }
   const box = field();
@@ -127,14 +138,18 @@ function isForBrowser({ key }) {
   if (isOnControl && (key === "Enter" || key === " ")) return true;
   // The overview has no lines to choose among, so there these keys scroll.
   if (/^Arrow(Up|Down)$/.test(key)) return byId("panel").hidden;
-  const mayBeForBox = isBusy() && [" ", "Escape", "Backspace"].includes(key);
+  const mayBeForBox = isBusy() && [" ", "Escape"].includes(key);
   return !(key in KEYS || /^\S$/.test(key) || mayBeForBox);
 }
+
+let lastKeys = ["", ""];
 
 document.addEventListener("keydown", (event) => {
   const [box, isCommand] = [field(), event.ctrlKey || event.metaKey];
   const isUndo = isCommand && event.key.toLowerCase() === "z" && !event.shiftKey && !box;
   if (event.isComposing || event.altKey || (isCommand && !isUndo)) return;
+  const before = lastKeys.join("");
+  if (event.key !== "Shift") lastKeys = [lastKeys[1], event.key];
   if (isStopped()) {
     event.preventDefault();
     if (event.key === "Escape") resume();
@@ -143,7 +158,7 @@ document.addEventListener("keydown", (event) => {
   } else if (!isForBrowser(event)) {
     event.preventDefault();
     // A key that is held down would pass answers that nobody has read.
-    if (!event.repeat) inTurn(isUndo ? marking.undo : () => press(event));
+    if (!event.repeat) inTurn(isUndo ? marking.undo : () => press(event, before));
   }
 });
 

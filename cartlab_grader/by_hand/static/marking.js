@@ -112,7 +112,9 @@ export async function saveComment(kind = "typing") {
       comments.wasSaved(text);
       if (needsDrawing) show(view);
       comments.offer(answer.comments);
-      say("The comment is saved.");
+      say(
+        `The comment is saved.${document.activeElement === comments.box ? " Enter ends it." : ""}`,
+      );
     }
   }
   if (problem) throw new Error(problem);
@@ -149,7 +151,10 @@ export async function goBack() {
 export async function goOn() {
   if (answer?.state === "left" && !hasCompany) {
     choose(firstUnmarked());
-    throw new Error("This answer still needs marks. Check each line, or skip the answer with →.");
+    throw new Error(
+      "This answer still needs marks, and Enter comes only after its last line. After Esc, " +
+        "check each line and the comment, or skip the answer with →.",
+    );
   }
   await go("left");
 }
@@ -161,7 +166,11 @@ function saySaved() {
 }
 
 function requireLine() {
-  if (line < 0) throw new Error(`Not saved, because no line is outlined. ${HOW_TO_GO_ON}`);
+  if (line >= 0) return;
+  throw new Error(
+    "Not saved, because no line is outlined. If you typed a digit too many, the marks may be on " +
+      `the wrong lines, so check them. A comment must begin with a letter. ${HOW_TO_GO_ON}`,
+  );
 }
 
 /** @param {number | null} earned For the outlined line. Null empties it. */
@@ -225,6 +234,12 @@ export async function undo() {
   cameFrom = undefined;
   choose(last.line);
   say("Undone.");
+}
+
+/** Undo the last change, if it was a mark for this answer. */
+export async function takeBack() {
+  const last = changes.at(-1);
+  if (last?.kind === "line" && last.id === answer?.id) await undo();
 }
 
 export async function toggleNames() {

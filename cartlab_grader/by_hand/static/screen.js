@@ -65,6 +65,11 @@ export function typeMarks(line, start = "") {
   say("Press Enter to save this mark. Esc cancels.");
 }
 
+export function toggleModelAnswer() {
+  references().at(-1)?.toggleAttribute("open");
+  references().at(-1)?.scrollIntoView({ block: "nearest" });
+}
+
 export function toggleHelp() {
   const help = /** @type {HTMLDialogElement} */ (byId("help"));
   if (help.open) help.close();

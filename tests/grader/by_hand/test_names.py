@@ -44,6 +44,7 @@ def test_a_comment_is_offered_again_unless_it_names_its_student(out, tab):
         ("May Park_12", "By may park, who may go.", "By [name], who may go."),
         ("May Park_12", "May I add this? Park the car.", "May I add this? Park the car."),
         ("May Park_12", "Yours,\nMay", "Yours,\n[name]"),
+        ("tess", "signed TESS", "signed [name]"),
         ("May Park_12", r"C:\Users\may\hw1.py", r"C:\Users\[name]\hw1.py"),
         ("leeann_108", "Ann Lee (S20417) finds 108.", "[name] ([name]) finds 108."),
         ("leeann_108", "Thanks, Ann", "Thanks, [name]"),

@@ -101,6 +101,20 @@ def test_words_are_a_comment_and_their_digits_are_no_marks(page, url, out):
     assert typed(out) == [{"essay": "9", "comment": "\n".join(comments)}, {}, {}]
 
 
+def test_a_sentence_that_begins_with_a_number_stops_and_backspace_takes_the_mark_back(page, url):
+    press(opened(page, url), "3", "2 in 3 is wrong.\n1")
+    dismiss(page, "must begin with a letter")
+    press(page, ["Backspace"])
+    assert earned(page) == "3 – – –" and page.input_value("#comment") == ""
+    press(page, "111\n", ["Backspace"], ["ArrowLeft"])
+    assert earned(page) == "3 1 1 1"
+
+
+def test_a_key_opens_the_model_answer(page, url):
+    press(opened(page, url), "*")
+    expect(page.locator("#references details[open] summary")).to_have_text("Model answer")
+
+
 def test_a_number_changes_only_the_outlined_line_and_two_are_not_taken_for_one(page, url):
     press(opened(page, url), "2.5\n")
     dismiss(page, "A part mark begins with =")
