@@ -51,7 +51,7 @@ def test_the_emails_are_pruned_as_in_the_chapter(show, hand):
     for letter in "CBA":
         hand.press(node(bench, letter))
     assert path_of(bench) == [
-        "Cut none D ✓ C ✓ B ✓ A ✓",
+        "Pruned none D ✓ C ✓ B ✓ A ✓",
         "Leaves 6 5 3 2 1",
         "Mistakes 8 9 13 19 45",
         "Alpha 0 0.01 0.02 0.06 0.26",
@@ -63,11 +63,11 @@ def test_a_wrong_cut_is_named_and_can_be_taken_back(show, hand):
     hand.press(node(bench, "G"))
     hears(bench, "G was not the weakest link. Its strength was 4, and D had only 1.")
     hand.press(node(bench, "C"))
-    hears(bench, "But 1 earlier cut was not.")
+    hears(bench, "But 1 earlier node was not.")
     hand.press(button(bench, "Restore all"))
     assert strengths(bench) == FIRST
     hand.press(button(bench, "Undo"))
-    assert path_of(bench)[0] == "Cut none G ✗ C ✓"
+    assert path_of(bench)[0] == "Pruned none G ✗ C ✓"
     for letter in "CG":
         hand.press(node(bench, letter))
     assert (strengths(bench), text(bench, "mark")) == (FIRST, "")
@@ -108,7 +108,7 @@ def test_the_cuts_survive_a_reload(show, page):
     bench = show(EMAILS)
     node(bench, "D").click()
     page.reload()
-    assert path_of(bench)[0] == "Cut none D ✓"
+    assert path_of(bench)[0] == "Pruned none D ✓"
 
 
 @pytest.mark.parametrize("screen", [PHONE, LAPTOP], ids=["phone", "laptop"])
@@ -133,7 +133,7 @@ def test_labels_stay_text_and_a_lone_leaf_is_shown(show, page):
     bench = show(cl.explore.tree(tree, links=True), cl.explore.tree(leaf, links=True))
     assert page.locator("i").count() == 0
     assert text(node(bench, "A"), "title") == "A: 1 </script>, 1 <i>. Split on <i>"
-    assert "There is nothing to cut" in text(page, ".wb-verdict")
+    assert "There is nothing to prune" in text(page, ".wb-verdict")
 
 
 @pytest.mark.parametrize(

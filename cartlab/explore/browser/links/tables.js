@@ -65,7 +65,7 @@ export function pathRows(root, cuts) {
     ];
   });
   columns.unshift(["none", `${leaves}`, `${mistakes}`, "0"]);
-  return ["Cut", "Leaves", "Mistakes", "Alpha"].map((head, at) =>
+  return ["Pruned", "Leaves", "Mistakes", "Alpha"].map((head, at) =>
     part("row", part("rowheader", head), ...columns.map((column) => part("cell", column[at]))),
   );
 }
@@ -79,7 +79,8 @@ export function pathRows(root, cuts) {
 export function verdictOn(root, cuts) {
   const steps = stepsOf(root, cuts);
   const last = steps.at(-1);
-  if (root.children.length === 0) return ["This tree is one leaf.", "There is nothing to cut.", ""];
+  if (root.children.length === 0)
+    return ["This tree is one leaf.", "There is nothing to prune.", ""];
   if (!last)
     return ["Which node is the weakest link?", "Press it in the tree, to make it a leaf.", ""];
   const [{ letter, weakest, alpha }, strength] = [last, strengthText(last.strength)];
@@ -93,7 +94,7 @@ export function verdictOn(root, cuts) {
   }
   const wrong = steps.filter((step) => !step.isWeakest).length;
   let next = "Which is next?";
-  if (wrong) next = `But ${counted(wrong, "earlier cut was", "earlier cuts were")} not.`;
+  if (wrong) next = `But ${counted(wrong, "earlier node was", "earlier nodes were")} not.`;
   else if (last.leaves === 1) next = "That was the last.";
   const isExact = Math.abs(Number(strength) / sizeOf(root) - Number(alpha)) <= TIE * Number(alpha);
   const sum = `Alpha = ${strength} / ${sizeOf(root)} ${isExact ? "=" : "≈"} ${alpha}.`;
