@@ -167,14 +167,15 @@ class Grader(runner.Runner):
             remarks += [f"{student.platform} says that this work was late."] * is_late(file)
             documents = ", ".join(map(str, documents_among(submission)))
             remarks += self.remarks_on_writing(work, documents)
-            remarks += remarks_on_numbers(self.assignment, cells)
+            other = with_other_numbers(self.assignment, cells)
+            remarks += remarks_on_numbers(self.assignment, other)
             written = {name: each.cells for name, each in work.written.items()}
             # An answer that may be in another file must wait for a person, and not score 0.
             answers = work.answers | {name: work.answers[name] or documents for name in written}
             files = tuple(str(entry) for entry in submission if entry.has(".py"))
             record = replace(self.result_of(work, earlier, files), file=str(file), answers=answers)
-            other = with_other_numbers(self.assignment, cells).values()
-            record = replace(record, other_numbers={c.name: c.without_hints for c in other})
+            texts = {cell.name: cell.without_hints for cell in other.values()}
+            record = replace(record, other_numbers=texts)
         if earlier and earlier.identity.uid and not student.uid:
             student = earlier.identity  # the instructor has put in a file under this name
         elif earlier and not earlier.is_from_format_1 and earlier.student != student.name:

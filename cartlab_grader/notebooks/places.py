@@ -6,7 +6,7 @@ A place is a piece of a cell's text, with a Python expression for each value:
 
 import re
 import tomllib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from cartlab_grader.notebooks.assignment import Assignment, Cell
@@ -68,8 +68,8 @@ def with_other_numbers(assignment: Assignment, submitted: list[Cell]) -> dict[st
     }
 
 
-def remarks_on_numbers(assignment: Assignment, submitted: list[Cell]) -> Iterator[str]:
-    for task in with_other_numbers(assignment, submitted):
+def remarks_on_numbers(assignment: Assignment, tasks: Iterable[str]) -> Iterator[str]:
+    for task in tasks:
         yield (
             f'This notebook gives other numbers in "{assignment.title_of(task)}", so it may '
             "be from an earlier term. It was marked with today's numbers."

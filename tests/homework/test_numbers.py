@@ -36,6 +36,11 @@ def test_the_source_and_the_kept_answers_have_todays_numbers(assignment):
     assert not renumber(assignment.path)[1], f"Run `cartlab release {assignment.name}`."
 
 
+def remarks_on(assignment, cells):
+    tasks = places.with_other_numbers(assignment, recognise(assignment, cells))
+    return list(places.remarks_on_numbers(assignment, tasks))
+
+
 @pytest.mark.parametrize("name", TASKS)
 def test_released_notebooks_get_a_note_for_each_changed_task_and_no_other(name, tmp_path):
     ours = with_our_numbers(name, tmp_path / "ours")
@@ -43,9 +48,8 @@ def test_released_notebooks_get_a_note_for_each_changed_task_and_no_other(name, 
     changed, _ = renumber(Assignment.find(tmp_path, name).path)
     for content in released(name).values():
         cells = json.loads(content)["cells"]
-        assert not list(places.remarks_on_numbers(ours, recognise(ours, cells)))
-        remarks = list(places.remarks_on_numbers(changed, recognise(changed, cells)))
-        assert len(remarks) == len(TASKS[name])
+        assert not remarks_on(ours, cells)
+        assert len(remarks_on(changed, cells)) == len(TASKS[name])
 
 
 @pytest.mark.parametrize("name", TASKS)
