@@ -108,6 +108,10 @@ def for_practice(cells: list[Cell]) -> list[Cell]:
     return kept
 
 
+def alt_text(cell: Cell) -> str:
+    return cell["metadata"].get("mystnb", {}).get("image", {}).get("alt", "")
+
+
 def fold_into(solution: Cell, code: Cell) -> None:
     """Put a code cell and its stored outputs at the end of the fold in a solution's text."""
     text, end, rest = "".join(solution["source"]).rpartition(END_OF_FOLD)
@@ -116,10 +120,10 @@ def fold_into(solution: Cell, code: Cell) -> None:
         data = output.get("data", {"text/plain": output.get("text")})
         parts += ["Output:"] if at == 0 else []
         if "image/png" in data:
-            alt = code["metadata"].get("mystnb", {}).get("image", {}).get("alt", "")
+            alt = html.escape(alt_text(code))
             # Not an attachment, which Colab does not draw.
             picture = "".join("".join(data["image/png"]).split())
-            parts.append(f'<img alt="{html.escape(alt)}" src="data:image/png;base64,{picture}">')
+            parts.append(f'<img alt="{alt}" src="data:image/png;base64,{picture}">')
         elif "text/html" in data:
             # In Markdown an empty line ends the HTML, and some viewers print a style as text.
             parts.append(re.sub(r"(?s)<style.*?</style>|\n\s*", "", "".join(data["text/html"])))

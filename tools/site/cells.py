@@ -5,7 +5,7 @@ import re
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
-from cartlab.course.edition import END_OF_FOLD, with_folded_code
+from cartlab.course.edition import END_OF_FOLD, alt_text, with_folded_code
 from cartlab.course.outline import OFFER
 from tools.site.outputs import Files, light_html
 
@@ -34,10 +34,6 @@ def describe_trees(cell: NotebookNode) -> None:
     image = cell.metadata.get("mystnb", {}).get("image", {})
     if "alt" in image:
         image["alt"] = " ".join([image["alt"], *trees])
-
-
-def alt_text(cell: NotebookNode) -> str:
-    return cell.metadata.get("mystnb", {}).get("image", {}).get("alt", "")
 
 
 def lighten(cells: list[NotebookNode], files: Files) -> None:

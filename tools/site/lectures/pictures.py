@@ -10,6 +10,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from cartlab.course.edition import alt_text
 from tools.site.lectures.deck import DeckError, Picture
 from tools.site.outputs import Files, light_html
 
@@ -41,7 +42,7 @@ def picture_html(
 
 def outputs_html(cell: NotebookNode, files: Files) -> str:
     """Return a cell's pictures and tables or, if it has none, what it prints."""
-    alt = cell.metadata.get("mystnb", {}).get("image", {}).get("alt", "")
+    alt = alt_text(cell)
     if shown := "".join(light_html(output, alt, files) or "" for output in cell.outputs):
         return shown.replace('<img loading="lazy"', "<img")  # A slide is ready before its turn.
     printed = "".join(each.get("text") or each.data["text/plain"] for each in cell.outputs)
