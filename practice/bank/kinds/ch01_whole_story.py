@@ -56,9 +56,7 @@ def scores_to_a_decision(rng: Random) -> Problem | None:
     def count(cell: str) -> Question:
         mistakes = [Mistake(len(strict[cell]), f"You did not flag a score of exactly {t}.")]
         for other in ["FN", "FP"] if cell != "TP" else ["TN"]:
-            mistakes += [Mistake(n[other], f"That is {other}, the {MEANINGS[other]}.")] * (
-                other != cell
-            )
+            mistakes.append(Mistake(n[other], f"That is {other}, the {MEANINGS[other]}."))
         if cell != "FN":
             mistakes.append(
                 Mistake(n["TP"] + n["FP"], "That is all the flagged emails, spam and ham.")

@@ -153,7 +153,7 @@ def change_the_base_rate(rng: Random) -> Problem:
     )
     one_class = (
         f"The {name} is measured among the "
-        f"{'healthy' if 'I ' in name and 'II' not in name else 'ill'} people alone."
+        f"{'healthy' if name == 'Type I error rate' else 'ill'} people alone."
     )
     both = f"The {name} is a proportion of the flagged people, who come from both classes."
     fact = one_class if is_within_a_class else f"{both} {counts}"

@@ -12,7 +12,7 @@ import pandas as pd
 import cartlab as cl
 from cartlab import cart
 from practice.bank.drills import drill
-from practice.bank.material.nodes import draw_node, error, gain, gini, weighted, written
+from practice.bank.material.nodes import MIDPOINT, draw_node, error, gain, gini, weighted, written
 from practice.bank.material.pictures import Box, tree_figure
 from practice.bank.question import Mistake, Question
 from practice.bank.writing import equals, listed, number, table
@@ -111,7 +111,6 @@ def best_threshold(rng: Random) -> Question | None:
     }
     after = {t: weighted(gini, *children) for t, children in splits.items()}
     best = min(after, key=after.__getitem__)
-    midpoint = "That is a value from the table. CART takes the midpoint of two neighbouring values."
     mistakes = [
         Mistake(t, f"Its weighted Gini impurity is {number(value)}, and another is lower.")
         for t, value in after.items()
@@ -126,7 +125,7 @@ def best_threshold(rng: Random) -> Question | None:
         "Try each midpoint. The counts are (ham, spam)."
         + table(["t", "left", "right", "weighted Gini"], *steps)
         + f"The lowest weighted impurity gives the largest gain. So the threshold is {best:g}.",
-        mistakes + [Mistake(x, midpoint) for x in xs],
+        mistakes + [Mistake(x, MIDPOINT) for x in xs],
         lambda: cl.ClassificationTree(max_depth=1).fit({"links": xs}, ys).root_.threshold,
         losses=list(after.values()),
         method=[

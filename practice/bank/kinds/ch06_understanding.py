@@ -11,13 +11,11 @@ from cartlab import cart
 from practice.bank.drills import drill
 from practice.bank.material.choices import choose, telling
 from practice.bank.material.graphs import Region, maps_figure
-from practice.bank.material.nodes import gini, weighted
+from practice.bank.material.nodes import MIDPOINT, gini, weighted
 from practice.bank.material.pictures import Box, tree_figure
 from practice.bank.problem import Problem
 from practice.bank.question import FollowThrough, Mistake, Question
 from practice.bank.writing import equals, listed, number, table
-
-MIDPOINT = "That is a value from the table. CART takes the midpoint of two neighbouring values."
 
 
 @drill(6, "Grow the next split", "recursive-partitioning", marks=4, minutes=4, main=True)

@@ -8,6 +8,7 @@ from statistics import median
 
 import cartlab as cl
 from practice.bank.drills import drill
+from practice.bank.material.nodes import MIDPOINT
 from practice.bank.question import Mistake, Question
 from practice.bank.writing import equals, listed, number, signed, table
 
@@ -132,7 +133,6 @@ def best_regression_split(rng: Random) -> Question:
     best = min(after, key=after.__getitem__)
     jumps = dict(zip(after, (abs(a - b) for a, b in pairwise(ys)), strict=True))
     threes = sum(ys[:3]), sum(ys[1:])
-    midpoint = "That is a value from the table. CART takes the midpoint of two neighbouring values."
     mistakes = [
         Mistake(t, f"Its children have a total SSE of {number(value)}, and another is lower.")
         for t, value in after.items()
@@ -147,7 +147,7 @@ def best_regression_split(rng: Random) -> Question:
         "Try each midpoint. Each child predicts its own mean."
         + table(["t", "children's means", "their SSEs", "total"], *rows)
         + f"The total SSE is lowest at {best:g}.",
-        mistakes + [Mistake(x, midpoint) for x in xs],
+        mistakes + [Mistake(x, MIDPOINT) for x in xs],
         lambda: cl.RegressionTree(max_depth=1).fit({"x": xs}, ys).root_.threshold,
         losses=list(after.values()),
         # A mean in thirds makes the squares slow to compute.

@@ -9,6 +9,7 @@ from practice.bank.writing import listed
 
 Counts = Sequence[int]
 Impurity = Callable[[Counts], float | Fraction]
+MIDPOINT = "That is a value from the table. CART takes the midpoint of two neighbouring values."
 
 
 def draw_node(rng: Random, n_classes: int, sizes: Sequence[int] = (8, 10, 16, 20, 25)) -> Counts:
