@@ -14,7 +14,6 @@ OFFER = "**Extra:**"  # begins the line, under an extra section's heading, that 
 @dataclass(frozen=True)
 class Section:
     title: str
-    level: int
     is_extra: bool
 
     @property
@@ -32,5 +31,5 @@ def sections(chapter: Path) -> dict[str, Section]:
         is_extra = "extra" in cell["metadata"].get("tags", [])
         for heading in HEADING.finditer(text):
             if heading["title"]:
-                found.append(Section(heading["title"], heading[0].index(" "), is_extra))
+                found.append(Section(heading["title"], is_extra))
     return {section.anchor: section for section in found}

@@ -107,7 +107,7 @@ export function onKeys(element, keys, act) {
  * turn a page or a slide. Escape leaves the workbench.
  * @param {HTMLElement} root
  */
-export function keepKeys(root) {
+function keepKeys(root) {
   root.tabIndex = -1; // Otherwise a click between the controls would give the focus to the cell.
   root.addEventListener("keydown", (event) => {
     event.stopPropagation();

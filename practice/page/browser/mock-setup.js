@@ -23,7 +23,7 @@ function choiceGroup(legend, className, ...labels) {
 }
 
 /** @param {number[]} numbers */
-export function inWords(numbers) {
+function inWords(numbers) {
   const list = new Intl.ListFormat("en-GB").format(numbers.map(String));
   return `${numbers.length > 1 ? "chapters" : "chapter"} ${list}`;
 }

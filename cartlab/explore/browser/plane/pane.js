@@ -16,7 +16,7 @@ const SMALLEST = 0.85; // The tree is folded rather than shrunk any further.
  * @param {number[]} room the width and the height of the pane
  * @param {(levels: number, isTall: boolean) => import("../layout.js").Card} cards
  */
-export function drawFolded(picture, [width, height], cards) {
+function drawFolded(picture, [width, height], cards) {
   /** @type {(plan: ReturnType<typeof arrange>) => number} */
   const scale = (plan) => Math.min(width / plan.width, height / plan.height, 1.25);
   const isTall = height > 200;
